@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/errlog-dev/errlog/entry"
-	"github.com/errlog-dev/errlog/internal/splice"
+	"github.com/errlog-dev/errlog/internal/edit/splice"
 )
 
 // Plan is what archiving would do.

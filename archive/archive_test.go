@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/errlog-dev/errlog/entry"
-	"github.com/errlog-dev/errlog/internal/testenv"
+	"github.com/errlog-dev/errlog/internal/dev/testenv"
 )
 
 func init() { testenv.SeedRapid() }

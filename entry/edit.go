@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/errlog-dev/errlog/internal/splice"
+	"github.com/errlog-dev/errlog/internal/edit/splice"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 

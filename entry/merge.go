@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/errlog-dev/errlog/internal/merge3"
-	"github.com/errlog-dev/errlog/internal/splice"
+	"github.com/errlog-dev/errlog/internal/edit/merge3"
+	"github.com/errlog-dev/errlog/internal/edit/splice"
 )
 
 // Merge joins two versions of a file entry by entry and field by field, and the

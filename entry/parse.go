@@ -6,8 +6,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/errlog-dev/errlog/internal/merge3"
-	"github.com/errlog-dev/errlog/internal/parallel"
+	"github.com/errlog-dev/errlog/internal/edit/merge3"
+	"github.com/errlog-dev/errlog/internal/sys/parallel"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"github.com/errlog-dev/errlog/internal/testenv"
+	"github.com/errlog-dev/errlog/internal/dev/testenv"
 )
 
 func init() { testenv.SeedRapid() }

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/entry"
-	"github.com/errlog-dev/errlog/internal/pathmatch"
+	"github.com/errlog-dev/errlog/gate/undo"
 	"github.com/errlog-dev/errlog/internal/text"
-	"github.com/errlog-dev/errlog/internal/undo"
+	"github.com/errlog-dev/errlog/internal/text/pathmatch"
 )
 
 // Forbids returns a test for the code files that some entry's FORBID covers.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/errlog-dev/errlog/internal/config"
-	"github.com/errlog-dev/errlog/internal/pathmatch"
+	"github.com/errlog-dev/errlog/internal/sys/config"
+	"github.com/errlog-dev/errlog/internal/text/pathmatch"
 )
 
 // Policy is the team's settings, ready to judge by.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/entry"
-	"github.com/errlog-dev/errlog/internal/secret"
+	"github.com/errlog-dev/errlog/gate/undo"
 	"github.com/errlog-dev/errlog/internal/text"
-	"github.com/errlog-dev/errlog/internal/undo"
+	"github.com/errlog-dev/errlog/internal/text/secret"
 )
 
 // Edit is a changed file's contents. A side that does not exist is empty.

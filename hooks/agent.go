@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/errlog-dev/errlog/internal/jsonc"
+	"github.com/errlog-dev/errlog/internal/edit/jsonc"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/templates"
 )

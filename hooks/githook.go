@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/safefile"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/templates"
 )
 

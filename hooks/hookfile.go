@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/errlog-dev/errlog/internal/block"
-	"github.com/errlog-dev/errlog/internal/changeset"
-	"github.com/errlog-dev/errlog/internal/safefile"
+	"github.com/errlog-dev/errlog/internal/edit/block"
+	"github.com/errlog-dev/errlog/internal/sys/changeset"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/templates"
 )
 

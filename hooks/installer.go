@@ -11,12 +11,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/errlog-dev/errlog/internal/block"
-	"github.com/errlog-dev/errlog/internal/changeset"
-	"github.com/errlog-dev/errlog/internal/git"
-	"github.com/errlog-dev/errlog/internal/preview"
+	"github.com/errlog-dev/errlog/internal/edit/block"
+	"github.com/errlog-dev/errlog/internal/edit/preview"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/safefile"
+	"github.com/errlog-dev/errlog/internal/sys/changeset"
+	"github.com/errlog-dev/errlog/internal/sys/git"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
 )
 
 // Keys in the clone's git configuration.

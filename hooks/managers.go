@@ -8,12 +8,12 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/errlog-dev/errlog/internal/block"
-	"github.com/errlog-dev/errlog/internal/changeset"
-	"github.com/errlog-dev/errlog/internal/git"
-	"github.com/errlog-dev/errlog/internal/jsonc"
+	"github.com/errlog-dev/errlog/internal/edit/block"
+	"github.com/errlog-dev/errlog/internal/edit/jsonc"
+	"github.com/errlog-dev/errlog/internal/edit/yamledit"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/yamledit"
+	"github.com/errlog-dev/errlog/internal/sys/changeset"
+	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/templates"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/errlog-dev/errlog/internal/jsonc"
+	"github.com/errlog-dev/errlog/internal/edit/jsonc"
 )
 
 // mcpFile is where a host lists a project's MCP servers.

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/errlog-dev/errlog/internal/format/ailog"
+	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/why/whypack"
-	"github.com/errlog-dev/errlog/internal/worklog"
 	"github.com/errlog-dev/errlog/templates"
 )
 
@@ -21,7 +21,7 @@ func (in *Installer) AddMergeDriver() error {
 	}
 	in.wanted[keyName], in.wanted[keyDriver] = "errlog's records, entry by entry", templates.MergeDriver()
 	log, body := in.p.Config.Log, ""
-	for _, pattern := range []string{anchored(log.File), anchored(log.Dir()) + "/*.txt", anchored(worklog.File), anchored(whypack.Dir) + "/*.md"} {
+	for _, pattern := range []string{anchored(log.File), anchored(log.Dir()) + "/*.txt", anchored(ailog.File), anchored(whypack.Dir) + "/*.md"} {
 		if strings.ContainsAny(pattern, ` "`) {
 			pattern = strconv.Quote(pattern)
 		}

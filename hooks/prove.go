@@ -12,11 +12,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/errlog-dev/errlog/internal/agent/host"
-	"github.com/errlog-dev/errlog/internal/git"
-	"github.com/errlog-dev/errlog/internal/proc"
+	"github.com/errlog-dev/errlog/internal/format/host"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/safefile"
+	"github.com/errlog-dev/errlog/internal/sys/git"
+	"github.com/errlog-dev/errlog/internal/sys/proc"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/templates"
 )

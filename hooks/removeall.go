@@ -8,9 +8,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/errlog-dev/errlog/internal/changeset"
-	"github.com/errlog-dev/errlog/internal/config"
 	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/sys/changeset"
+	"github.com/errlog-dev/errlog/internal/sys/config"
 )
 
 const originalsFile = "originals.json"

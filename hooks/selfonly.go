@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/errlog-dev/errlog/internal/block"
-	"github.com/errlog-dev/errlog/internal/safefile"
+	"github.com/errlog-dev/errlog/internal/edit/block"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
 )
 
 const excludeFile = "info/exclude"

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/errlog-dev/errlog/internal/parallel"
+	"github.com/errlog-dev/errlog/internal/sys/parallel"
 )
 
 // These bound the work for each entry, which keeps grouping linear.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/errlog-dev/errlog/internal/block"
+	"github.com/errlog-dev/errlog/internal/edit/block"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/errlog-dev/errlog/entry"
-	"github.com/errlog-dev/errlog/internal/embed"
+	"github.com/errlog-dev/errlog/internal/text/embed"
 )
 
 // term is one word stem of an entry, with its weight in two unit vectors: that

@@ -3,7 +3,7 @@ package lessons
 import (
 	"strings"
 
-	"github.com/errlog-dev/errlog/internal/words"
+	"github.com/errlog-dev/errlog/internal/text/words"
 )
 
 // vocabulary numbers stems in the order in which they are met.

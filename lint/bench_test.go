@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/errlog-dev/errlog/entry"
-	"github.com/errlog-dev/errlog/internal/config"
+	"github.com/errlog-dev/errlog/internal/sys/config"
 )
 
 var logFile = flag.String("log", "", "a log for BenchmarkSteps")

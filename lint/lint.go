@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/entry"
-	"github.com/errlog-dev/errlog/internal/parallel"
-	"github.com/errlog-dev/errlog/internal/secret"
+	"github.com/errlog-dev/errlog/internal/sys/parallel"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/secret"
 )
 
 // Severity says whether a finding fails the log.

@@ -5,9 +5,9 @@ import (
 	"os"
 
 	"github.com/errlog-dev/errlog/entry"
-	"github.com/errlog-dev/errlog/internal/errorlog"
+	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/index/search"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/search"
 )
 
 // entryFlags are an entry's fields, for every command that sets them.

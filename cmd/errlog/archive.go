@@ -1,8 +1,8 @@
 package main
 
 import (
-	"github.com/errlog-dev/errlog/internal/errorlog"
-	"github.com/errlog-dev/errlog/internal/preview"
+	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/edit/preview"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 

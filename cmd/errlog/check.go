@@ -3,11 +3,11 @@ package main
 import (
 	"context"
 
-	"github.com/errlog-dev/errlog/internal/check"
-	"github.com/errlog-dev/errlog/internal/ci"
-	"github.com/errlog-dev/errlog/internal/driver"
+	"github.com/errlog-dev/errlog/internal/app/check"
+	"github.com/errlog-dev/errlog/internal/app/ci"
+	"github.com/errlog-dev/errlog/internal/app/mergedriver"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/safefile"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/why"
 )
 
@@ -164,7 +164,7 @@ type mergeCmd struct {
 }
 
 func (c mergeCmd) Run(*app) error {
-	clean, err := driver.Merge(c.Base, c.Ours, c.Theirs, c.Path)
+	clean, err := mergedriver.Merge(c.Base, c.Ours, c.Theirs, c.Path)
 	if err == nil && !clean {
 		return errReported // git says which file has the conflict
 	}

@@ -1,6 +1,6 @@
 package main
 
-import "github.com/errlog-dev/errlog/internal/completion"
+import "github.com/errlog-dev/errlog/cmd/errlog/internal/completion"
 
 type completionCmd struct {
 	Shell string `arg:"" enum:"bash,zsh,fish" help:"The shell: bash, zsh or fish."`

@@ -1,10 +1,10 @@
 package main
 
 import (
-	"github.com/errlog-dev/errlog/internal/recall"
-	"github.com/errlog-dev/errlog/internal/record"
-	"github.com/errlog-dev/errlog/internal/safefile"
-	"github.com/errlog-dev/errlog/internal/signature"
+	"github.com/errlog-dev/errlog/internal/app/recall"
+	"github.com/errlog-dev/errlog/internal/index/record"
+	"github.com/errlog-dev/errlog/internal/index/signature"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 

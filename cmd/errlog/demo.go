@@ -1,6 +1,6 @@
 package main
 
-import "github.com/errlog-dev/errlog/internal/demo"
+import "github.com/errlog-dev/errlog/cmd/errlog/internal/demo"
 
 type demoCmd struct{}
 

@@ -14,7 +14,7 @@ import (
 	"github.com/alecthomas/kong"
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/errlog-dev/errlog/internal/config"
+	"github.com/errlog-dev/errlog/internal/sys/config"
 )
 
 const generatedNote = "<!-- Generated from the code by: go test ./cmd/errlog -run TestReference -update -->\n"

@@ -1,6 +1,6 @@
 package main
 
-import "github.com/errlog-dev/errlog/internal/setup"
+import "github.com/errlog-dev/errlog/internal/app/setup"
 
 type doctorCmd struct{}
 

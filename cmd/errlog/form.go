@@ -10,8 +10,8 @@ import (
 	"charm.land/huh/v2"
 
 	"github.com/errlog-dev/errlog/entry"
-	"github.com/errlog-dev/errlog/internal/secret"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/secret"
 )
 
 // entryForm asks for an entry's main fields. It checks each as it is typed,

@@ -10,7 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/errlog-dev/errlog/entry"
-	"github.com/errlog-dev/errlog/internal/config"
+	"github.com/errlog-dev/errlog/internal/sys/config"
 )
 
 func TestEntryForm(t *testing.T) {

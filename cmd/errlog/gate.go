@@ -4,10 +4,10 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/gate"
-	"github.com/errlog-dev/errlog/internal/check"
-	"github.com/errlog-dev/errlog/internal/errorlog"
+	"github.com/errlog-dev/errlog/internal/app/check"
+	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/app/worknotes"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/work"
 )
 
 const readingFixes = "reading the fixes in history"
@@ -77,7 +77,7 @@ func (c commitMsgCmd) Run(a *app) error {
 	if err := a.report(v); err != nil {
 		return err
 	}
-	return a.linkNotes(func(p *project.Project) error { return work.FinishLinks(p, c.File) })
+	return a.linkNotes(func(p *project.Project) error { return worknotes.FinishLinks(p, c.File) })
 }
 
 // report says what is wrong with one change. A clean pass says nothing.

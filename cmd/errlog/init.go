@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/errlog-dev/errlog/hooks"
-	"github.com/errlog-dev/errlog/internal/setup"
+	"github.com/errlog-dev/errlog/internal/app/setup"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/templates"
 )

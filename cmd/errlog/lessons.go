@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/errlog-dev/errlog/internal/rules"
+	"github.com/errlog-dev/errlog/internal/app/lessonsfile"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/lessons"
 )
@@ -23,11 +23,11 @@ func (c *lessonsCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	file, err := rules.Open(p, c.Rules)
+	file, err := lessonsfile.Open(p, c.Rules)
 	if err != nil {
 		return err
 	}
-	found, entries, err := rules.Lessons(p)
+	found, entries, err := lessonsfile.Lessons(p)
 	if err != nil {
 		return err
 	}

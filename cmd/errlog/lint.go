@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/errlog-dev/errlog/internal/errorlog"
+	"github.com/errlog-dev/errlog/internal/app/errorlog"
 	"github.com/errlog-dev/errlog/lint"
 )
 

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/entry"
-	"github.com/errlog-dev/errlog/internal/check"
-	"github.com/errlog-dev/errlog/internal/errorlog"
-	"github.com/errlog-dev/errlog/internal/history"
+	"github.com/errlog-dev/errlog/internal/app/check"
+	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
 )
@@ -90,8 +90,8 @@ func (c showCmd) Run(a *app) error {
 	if a.JSON {
 		return printJSON(a, struct {
 			errorlog.View
-			Commits []history.Commit `json:"commits"`
-		}{errorlog.ViewOf(e), append([]history.Commit{}, commits...)})
+			Commits []fixindex.Commit `json:"commits"`
+		}{errorlog.ViewOf(e), append([]fixindex.Commit{}, commits...)})
 	}
 	a.paintf(bold, "%s  %s:%d", e.ID(), e.File.Path, e.Line)
 	if e.Archived {

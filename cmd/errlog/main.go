@@ -10,7 +10,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/errlog-dev/errlog/internal/heap"
+	"github.com/errlog-dev/errlog/internal/sys/heap"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 

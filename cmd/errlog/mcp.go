@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 
-	"github.com/errlog-dev/errlog/internal/mcpserver"
+	"github.com/errlog-dev/errlog/internal/agent/mcpserver"
 )
 
 type mcpCmd struct{}

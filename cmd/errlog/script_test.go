@@ -13,7 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/errlog-dev/errlog/internal/testenv"
+	"github.com/errlog-dev/errlog/internal/dev/testenv"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected files in scripts and the generated docs")

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/errlog-dev/errlog/internal/record"
-	"github.com/errlog-dev/errlog/internal/search"
+	"github.com/errlog-dev/errlog/internal/index/record"
+	"github.com/errlog-dev/errlog/internal/index/search"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 

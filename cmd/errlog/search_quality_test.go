@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/errlog-dev/errlog/internal/testenv"
+	"github.com/errlog-dev/errlog/internal/dev/testenv"
 )
 
 var reportsDir = flag.String("reports", "", "a folder with docs.jsonl and queries.jsonl, for BenchmarkSearchQuality")

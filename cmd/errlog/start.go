@@ -1,9 +1,9 @@
 package main
 
 import (
-	"github.com/errlog-dev/errlog/internal/brief"
-	"github.com/errlog-dev/errlog/internal/config"
-	"github.com/errlog-dev/errlog/internal/errorlog"
+	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/app/start"
+	"github.com/errlog-dev/errlog/internal/sys/config"
 )
 
 type startCmd struct {
@@ -18,13 +18,13 @@ func (c startCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	b, err := brief.New(p, brief.Options{Budget: c.Budget})
+	b, err := start.New(p, start.Options{Budget: c.Budget})
 	if err != nil {
 		return err
 	}
 	if a.JSON {
 		err = printJSON(a, struct {
-			*brief.Brief
+			*start.Brief
 			Unresolved []errorlog.View `json:"unresolved"`
 		}{b, errorlog.ViewsOf(b.Unresolved)})
 	} else {

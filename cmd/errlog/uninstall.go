@@ -5,8 +5,8 @@ import (
 
 	"charm.land/huh/v2"
 
+	"github.com/errlog-dev/errlog/internal/app/setup"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/setup"
 )
 
 type uninstallCmd struct {

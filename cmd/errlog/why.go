@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/errlog-dev/errlog/internal/record"
+	"github.com/errlog-dev/errlog/internal/index/record"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/why"
 )

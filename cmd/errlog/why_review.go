@@ -8,10 +8,10 @@ import (
 	"charm.land/huh/v2"
 	"golang.org/x/term"
 
+	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/why"
-	"github.com/errlog-dev/errlog/internal/why/whypack"
 )
 
 type whyAddCmd struct {

@@ -7,11 +7,11 @@ import (
 
 	"charm.land/huh/v2"
 
+	"github.com/errlog-dev/errlog/internal/app/distillsetup"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/why"
 	"github.com/errlog-dev/errlog/internal/why/backend"
-	"github.com/errlog-dev/errlog/internal/why/whysetup"
 )
 
 type whyInitCmd struct {
@@ -45,7 +45,7 @@ func (c whyInitCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	r, err := whysetup.Init(p, whysetup.Options{
+	r, err := distillsetup.Init(p, distillsetup.Options{
 		Backend: backend.Backend{Kind: c.Backend, Model: c.Model, URL: c.URL}, Agents: c.Agent, SelfOnly: c.SelfOnly,
 	})
 	if err != nil {
@@ -62,7 +62,7 @@ func (c whyInitCmd) Run(a *app) error {
 	return c.backfill(a, p)
 }
 
-func (a *app) printWhyInit(r *whysetup.Report) {
+func (a *app) printWhyInit(r *distillsetup.Report) {
 	a.printChanges(r.Changes, false)
 	for _, note := range r.Notes {
 		a.printf("note: %s\n", note)
@@ -123,7 +123,7 @@ func (whyDoctorCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	checks := whysetup.Doctor(p)
+	checks := distillsetup.Doctor(p)
 	if a.JSON {
 		return errors.Join(printList(a, checks), checksError(checks))
 	}
@@ -168,7 +168,7 @@ func (whyUninstallCmd) Run(a *app) error {
 			return err
 		}
 	}
-	changes, err := whysetup.Uninstall(p)
+	changes, err := distillsetup.Uninstall(p)
 	if err != nil {
 		return err
 	}

@@ -4,10 +4,10 @@ import (
 	"context"
 	"strings"
 
-	"github.com/errlog-dev/errlog/internal/safefile"
+	"github.com/errlog-dev/errlog/internal/app/worknotes"
+	"github.com/errlog-dev/errlog/internal/format/ailog"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
-	"github.com/errlog-dev/errlog/internal/work"
-	"github.com/errlog-dev/errlog/internal/worklog"
 )
 
 type workCmd struct {
@@ -34,12 +34,12 @@ func (workInitCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	steps, err := work.Init(p)
+	steps, err := worknotes.Init(p)
 	if err != nil {
 		return err
 	}
 	if a.JSON {
-		return printJSON(a, map[string][]work.Step{"files": steps})
+		return printJSON(a, map[string][]worknotes.Step{"files": steps})
 	}
 	for _, s := range steps {
 		a.printf("%-7s %s\n", s.Action, s.Path)
@@ -59,12 +59,12 @@ func (c workAddCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	draft := work.Draft{Msg: strings.Join(c.Message, " "), Agent: c.Agent, Tags: c.Tag}
+	draft := worknotes.Draft{Msg: strings.Join(c.Message, " "), Agent: c.Agent, Tags: c.Tag}
 	if draft.Agent == "" && a.interactive() {
 		draft.Agent = "human"
 	}
 	if draft.Msg == "-" {
-		data, err := safefile.ReadAll(a.in, "the note", work.MaxNote)
+		data, err := safefile.ReadAll(a.in, "the note", worknotes.MaxNote)
 		if err != nil {
 			return err
 		}
@@ -72,7 +72,7 @@ func (c workAddCmd) Run(a *app) error {
 			return err
 		}
 	}
-	added, err := work.Add(context.Background(), p, draft)
+	added, err := worknotes.Add(context.Background(), p, draft)
 	if err != nil {
 		return err
 	}
@@ -80,12 +80,12 @@ func (c workAddCmd) Run(a *app) error {
 	if a.JSON {
 		return printJSON(a, added)
 	}
-	a.printf("Added note %s to %s\n", added.ID, worklog.File)
+	a.printf("Added note %s to %s\n", added.ID, ailog.File)
 	return nil
 }
 
 // warnAll prints the first few warnings, so that a damaged file cannot bury the answer.
-func warnAll[T string | worklog.Problem](a *app, warnings []T) {
+func warnAll[T string | ailog.Problem](a *app, warnings []T) {
 	const most = 10
 	for _, w := range warnings[:min(len(warnings), most)] {
 		a.warnf("%s", w)

@@ -3,8 +3,8 @@ package main
 import (
 	"os"
 
+	"github.com/errlog-dev/errlog/internal/app/worknotes"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/work"
 )
 
 type workInstallHookCmd struct{}
@@ -14,7 +14,7 @@ func (workInstallHookCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	done, err := work.InstallHook(p)
+	done, err := worknotes.InstallHook(p)
 	if err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ type prepareCommitMsgCmd struct {
 
 func (c prepareCommitMsgCmd) Run(a *app) error {
 	return a.linkNotes(func(p *project.Project) error {
-		return work.PrepareLinks(p, work.Commit{MessageFile: c.File, Source: c.Source, Editor: os.Getenv("GIT_EDITOR") != ":"})
+		return worknotes.PrepareLinks(p, worknotes.Commit{MessageFile: c.File, Source: c.Source, Editor: os.Getenv("GIT_EDITOR") != ":"})
 	})
 }
 
@@ -52,7 +52,7 @@ type linkNotesCmd struct {
 }
 
 func (c linkNotesCmd) Run(a *app) error {
-	return a.linkNotes(func(p *project.Project) error { return work.FinishLinks(p, c.File) })
+	return a.linkNotes(func(p *project.Project) error { return worknotes.FinishLinks(p, c.File) })
 }
 
 // linkNotes never fails: a missing link is not worth a blocked commit.

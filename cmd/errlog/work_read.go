@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/errlog-dev/errlog/internal/errorlog"
-	"github.com/errlog-dev/errlog/internal/search"
+	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/app/worknotes"
+	"github.com/errlog-dev/errlog/internal/format/ailog"
+	"github.com/errlog-dev/errlog/internal/index/search"
 	"github.com/errlog-dev/errlog/internal/text"
-	"github.com/errlog-dev/errlog/internal/work"
-	"github.com/errlog-dev/errlog/internal/worklog"
 )
 
 type noteFilter struct {
@@ -32,7 +32,7 @@ func (c workLogCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	notes, problems, err := work.List(p, work.Filter{Tags: c.Tag, Agent: c.Agent, Limit: c.Limit})
+	notes, problems, err := worknotes.List(p, worknotes.Filter{Tags: c.Tag, Agent: c.Agent, Limit: c.Limit})
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func (c workLogCmd) Run(a *app) error {
 
 const noteTime = "2006-01-02 15:04"
 
-func noteHeader(n *worklog.Note, layout, gap string) string {
+func noteHeader(n *ailog.Note, layout, gap string) string {
 	when := "undated"
 	if t := n.Time(); !t.IsZero() {
 		when = t.Format(layout)
@@ -85,7 +85,7 @@ func (c workSearchCmd) Run(a *app) error {
 		return err
 	}
 	q := search.Query{Text: strings.Join(c.Query, " "), Top: c.Top, Tags: c.Tag, Agent: c.Agent, Progress: a.progress("indexing")}
-	hits, warnings, err := work.Search(context.Background(), p, q)
+	hits, warnings, err := worknotes.Search(context.Background(), p, q)
 	if errors.Is(err, search.ErrNoWords) {
 		return usageError{err}
 	} else if err != nil {
@@ -114,7 +114,7 @@ func (workReindexCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	done, err := work.Reindex(context.Background(), p, a.progress("indexing"))
+	done, err := worknotes.Reindex(context.Background(), p, a.progress("indexing"))
 	if err != nil {
 		return err
 	}
@@ -133,7 +133,7 @@ func (workStatsCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	s, problems, err := work.Count(p)
+	s, problems, err := worknotes.Count(p)
 	if err != nil {
 		return err
 	}

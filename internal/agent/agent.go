@@ -12,14 +12,14 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/errlog-dev/errlog/internal/agent/host"
-	"github.com/errlog-dev/errlog/internal/brief"
-	"github.com/errlog-dev/errlog/internal/errorlog"
-	"github.com/errlog-dev/errlog/internal/guard"
+	"github.com/errlog-dev/errlog/internal/agent/guard"
+	"github.com/errlog-dev/errlog/internal/agent/shell"
+	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/app/recall"
+	"github.com/errlog-dev/errlog/internal/app/start"
+	"github.com/errlog-dev/errlog/internal/format/host"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/recall"
-	"github.com/errlog-dev/errlog/internal/safefile"
-	"github.com/errlog-dev/errlog/internal/shell"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/why"
 	"github.com/errlog-dev/errlog/internal/why/backend"
@@ -147,7 +147,7 @@ func (h *handler) start() (string, error) {
 			return nil
 		})
 	})
-	b, briefErr := brief.New(p, brief.Options{Changed: true})
+	b, briefErr := start.New(p, start.Options{Changed: true})
 	if briefErr != nil {
 		return "", cmp.Or(unlessNoLog(briefErr), err)
 	}

@@ -13,9 +13,9 @@ import (
 	"github.com/edsrzf/mmap-go"
 	"github.com/tidwall/gjson"
 
-	"github.com/errlog-dev/errlog/internal/agent/host"
+	"github.com/errlog-dev/errlog/internal/dev/testenv"
+	"github.com/errlog-dev/errlog/internal/format/host"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/testenv"
 	"github.com/errlog-dev/errlog/internal/why/backend"
 )
 

@@ -3,10 +3,10 @@ package agent
 import (
 	"slices"
 
-	"github.com/errlog-dev/errlog/internal/agent/host"
-	"github.com/errlog-dev/errlog/internal/recall"
-	"github.com/errlog-dev/errlog/internal/shell"
-	"github.com/errlog-dev/errlog/internal/signature"
+	"github.com/errlog-dev/errlog/internal/agent/shell"
+	"github.com/errlog-dev/errlog/internal/app/recall"
+	"github.com/errlog-dev/errlog/internal/format/host"
+	"github.com/errlog-dev/errlog/internal/index/signature"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/errlog-dev/errlog/internal/agent/host"
-	"github.com/errlog-dev/errlog/internal/check"
+	"github.com/errlog-dev/errlog/internal/app/check"
+	"github.com/errlog-dev/errlog/internal/app/recall"
+	"github.com/errlog-dev/errlog/internal/format/host"
+	"github.com/errlog-dev/errlog/internal/index/record"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/recall"
-	"github.com/errlog-dev/errlog/internal/record"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/why"
 )

@@ -11,9 +11,9 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/errlog-dev/errlog/internal/config"
-	"github.com/errlog-dev/errlog/internal/git"
-	"github.com/errlog-dev/errlog/internal/safefile"
+	"github.com/errlog-dev/errlog/internal/sys/config"
+	"github.com/errlog-dev/errlog/internal/sys/git"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
 )
 
 // CacheDir is the folder in the work tree for what can be derived again.

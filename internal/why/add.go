@@ -4,12 +4,12 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/errlog-dev/errlog/internal/format/packedit"
+	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/secret"
 	"github.com/errlog-dev/errlog/internal/text"
-	"github.com/errlog-dev/errlog/internal/why/whyedit"
-	"github.com/errlog-dev/errlog/internal/why/whypack"
-	"github.com/errlog-dev/errlog/internal/why/whystore"
+	"github.com/errlog-dev/errlog/internal/text/secret"
+	"github.com/errlog-dev/errlog/internal/why/packstore"
 )
 
 // Add records a decision in a branch's pack, with no model and no need for
@@ -36,7 +36,7 @@ func Add(p *project.Project, branch string, d whypack.Decision) (whypack.Decisio
 	if branch == "" {
 		return d, errors.New("no branch is checked out\nhint: name one with --branch")
 	}
-	err := whystore.Edit(p.Files, whypack.PathFor(branch), func(pack *whypack.Pack) (_ *whypack.Pack, err error) {
+	err := packstore.Edit(p.Files, whypack.PathFor(branch), func(pack *whypack.Pack) (_ *whypack.Pack, err error) {
 		if d.Supersedes != "" {
 			old, err := Named(p, d.Supersedes)
 			if err != nil {
@@ -44,7 +44,7 @@ func Add(p *project.Project, branch string, d whypack.Decision) (whypack.Decisio
 			}
 			d.Supersedes = old.Title
 		}
-		pack, d, err = whyedit.Add(pack, d)
+		pack, d, err = packedit.Add(pack, d)
 		return pack, err
 	})
 	return d, err

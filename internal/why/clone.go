@@ -8,24 +8,24 @@ import (
 	"slices"
 
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/safefile"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/why/backend"
+	"github.com/errlog-dev/errlog/internal/why/clonestate"
 	"github.com/errlog-dev/errlog/internal/why/distill"
+	"github.com/errlog-dev/errlog/internal/why/packstore"
 	"github.com/errlog-dev/errlog/internal/why/transcript"
-	"github.com/errlog-dev/errlog/internal/why/whystate"
-	"github.com/errlog-dev/errlog/internal/why/whystore"
 )
 
 // clone is a clone whose user has agreed to distilling. Only through one is a transcript read.
 type clone struct {
 	p        *project.Project
-	state    whystate.State
-	consent  whystate.Consent
-	settings whystate.Settings
+	state    clonestate.State
+	consent  clonestate.Consent
+	settings clonestate.Settings
 	backend  backend.Backend
 	filter   distill.Filter
 	places   *places
-	store    *whystore.Store
+	store    *packstore.Store
 }
 
 func open(p *project.Project) (*clone, error) {
@@ -33,8 +33,8 @@ func open(p *project.Project) (*clone, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &clone{p: p, state: state, consent: consent, store: whystore.New(p, state)}
-	if c.settings, err = whystate.LoadSettings(p.Files); err != nil {
+	c := &clone{p: p, state: state, consent: consent, store: packstore.New(p, state)}
+	if c.settings, err = clonestate.LoadSettings(p.Files); err != nil {
 		return nil, err
 	}
 	if c.backend, err = consent.Recipient(c.settings); err != nil {
@@ -46,7 +46,7 @@ func open(p *project.Project) (*clone, error) {
 	// Work from any work tree is sent from this one, so the patterns of all apply.
 	patterns := c.settings.Redaction
 	for _, tree := range c.places.trees[1:] {
-		other, err := whystate.LoadSettings(safefile.Dir(tree.Root))
+		other, err := clonestate.LoadSettings(safefile.Dir(tree.Root))
 		if err != nil {
 			return nil, fmt.Errorf("%s%c%w", tree.Root, os.PathSeparator, err)
 		}
@@ -54,7 +54,7 @@ func open(p *project.Project) (*clone, error) {
 	}
 	slices.Sort(patterns)
 	if c.filter, err = distill.NewFilter(slices.Compact(patterns)); err != nil {
-		return nil, whystate.SettingsError("", err)
+		return nil, clonestate.SettingsError("", err)
 	}
 	return c, nil
 }
@@ -69,7 +69,7 @@ const (
 	Damaged   = "damaged" // the record of its progress cannot be read
 )
 
-func (c *clone) stateOf(source transcript.Source) (string, whystate.Progress) {
+func (c *clone) stateOf(source transcript.Source) (string, clonestate.Progress) {
 	session := c.state.Session(source)
 	progress, damaged := session.Progress(source)
 	switch {

@@ -2,21 +2,21 @@ package why
 
 import (
 	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/why/clonestate"
 	"github.com/errlog-dev/errlog/internal/why/transcript"
-	"github.com/errlog-dev/errlog/internal/why/whystate"
 )
 
-func agreed(p *project.Project) (whystate.State, whystate.Consent, error) {
-	state, err := whystate.Open(p)
+func agreed(p *project.Project) (clonestate.State, clonestate.Consent, error) {
+	state, err := clonestate.Open(p)
 	if err != nil {
-		return state, whystate.Consent{}, err
+		return state, clonestate.Consent{}, err
 	}
 	consent, err := state.Consent()
 	return state, consent, err
 }
 
 // SetAside notes the transcripts that exist as the user first agrees, so that no hook sends them.
-func SetAside(p *project.Project, state whystate.State) ([]transcript.Source, error) {
+func SetAside(p *project.Project, state clonestate.State) ([]transcript.Source, error) {
 	places, err := newPlaces(p, nil)
 	if err != nil {
 		return nil, err
@@ -35,15 +35,15 @@ func SetAside(p *project.Project, state whystate.State) ([]transcript.Source, er
 
 // Switch turns the hooks of distilling on or off. The commit gate is not among them.
 func Switch(p *project.Project, on bool) error {
-	return amend(p, func(c *whystate.Consent) { c.Off = !on })
+	return amend(p, func(c *clonestate.Consent) { c.Off = !on })
 }
 
 // RefuseBackfill notes that the user said no to sending the transcripts from before their consent.
 func RefuseBackfill(p *project.Project) error {
-	return amend(p, func(c *whystate.Consent) { c.NoBackfill = true })
+	return amend(p, func(c *clonestate.Consent) { c.NoBackfill = true })
 }
 
-func amend(p *project.Project, change func(*whystate.Consent)) error {
+func amend(p *project.Project, change func(*clonestate.Consent)) error {
 	state, consent, err := agreed(p)
 	if err != nil {
 		return err

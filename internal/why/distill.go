@@ -11,13 +11,13 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/errlog-dev/errlog/internal/format/packedit"
+	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/why/backend"
+	"github.com/errlog-dev/errlog/internal/why/clonestate"
+	"github.com/errlog-dev/errlog/internal/why/packstore"
 	"github.com/errlog-dev/errlog/internal/why/transcript"
-	"github.com/errlog-dev/errlog/internal/why/whyedit"
-	"github.com/errlog-dev/errlog/internal/why/whypack"
-	"github.com/errlog-dev/errlog/internal/why/whystate"
-	"github.com/errlog-dev/errlog/internal/why/whystore"
 )
 
 // Scope says what becomes of the transcripts from before the user's consent.
@@ -71,11 +71,11 @@ type Preview struct {
 // Distill reads what is new in the transcripts, and files the decisions in it.
 // The report holds what was done even when there is an error.
 func Distill(ctx context.Context, p *project.Project, o Options) (report Report, err error) {
-	report = Report{Changes: []whyedit.Change{}, Committed: []string{}, Warnings: []string{}}
+	report = Report{Changes: []packedit.Change{}, Committed: []string{}, Warnings: []string{}}
 	if os.Getenv(backend.GuardVariable) != "" {
 		return report, fmt.Errorf("a distill is running already (%s is set)", backend.GuardVariable)
 	}
-	if state, err2 := whystate.Open(p); err2 == nil && o.DryRun == nil {
+	if state, err2 := clonestate.Open(p); err2 == nil && o.DryRun == nil {
 		defer func() { state.SetFailure(err) }()
 	}
 	c, err := open(p)
@@ -175,7 +175,7 @@ func (c *clone) commit(report *Report) {
 	}
 	for _, branch := range branches {
 		committed, err := c.store.Commit(branch)
-		if waiting, ok := errors.AsType[whystore.Waiting](err); ok {
+		if waiting, ok := errors.AsType[packstore.Waiting](err); ok {
 			report.warnf("%s is not committed: %s", whypack.PathFor(branch), waiting)
 		} else if report.fail(err); committed {
 			report.Committed = append(report.Committed, branch)

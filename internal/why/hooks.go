@@ -11,26 +11,26 @@ import (
 	"strings"
 	"time"
 
-	"github.com/errlog-dev/errlog/internal/proc"
+	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/sys/proc"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/why/backend"
+	"github.com/errlog-dev/errlog/internal/why/clonestate"
+	"github.com/errlog-dev/errlog/internal/why/packstore"
 	"github.com/errlog-dev/errlog/internal/why/transcript"
-	"github.com/errlog-dev/errlog/internal/why/whypack"
-	"github.com/errlog-dev/errlog/internal/why/whystate"
-	"github.com/errlog-dev/errlog/internal/why/whystore"
 )
 
 // backgroundBudget ends a detached distill, so that no process stays behind.
 const backgroundBudget = 15 * time.Minute
 
 // active returns the clone's state if its hooks should act.
-func active(p *project.Project) (state whystate.State, ok bool, err error) {
+func active(p *project.Project) (state clonestate.State, ok bool, err error) {
 	if !p.InGit || os.Getenv(backend.GuardVariable) != "" {
 		return state, false, nil
 	}
 	state, consent, err := agreed(p)
-	if errors.Is(err, whystate.ErrNoConsent) {
+	if errors.Is(err, clonestate.ErrNoConsent) {
 		return state, false, nil
 	}
 	return state, err == nil && !consent.Off, err
@@ -52,7 +52,7 @@ func TurnEnd(p *project.Project, transcriptPath string) error {
 	if err != nil {
 		return err
 	}
-	settings, err := whystate.LoadSettings(p.Files)
+	settings, err := clonestate.LoadSettings(p.Files)
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func SessionEnd(p *project.Project, transcriptPath string) error {
 	return startDistill(p, "--commit", "--session="+source.ID)
 }
 
-func markSession(p *project.Project, session whystate.Session, source transcript.Source) (whystate.Mark, error) {
+func markSession(p *project.Project, session clonestate.Session, source transcript.Source) (clonestate.Mark, error) {
 	mark := session.Mark()
 	path, err := filepath.Abs(source.Path)
 	if err != nil || mark.Path == path && mark.Root == p.Root {
@@ -113,7 +113,7 @@ func PrePush(ctx context.Context, p *project.Project, w io.Writer) {
 	if ok {
 		// A hook committed these in the background, so this is the user's first sight of them.
 		const most = 10
-		titles := whystore.Unshared(p)
+		titles := packstore.Unshared(p)
 		for _, title := range titles[:min(len(titles), most)] {
 			fmt.Fprintf(&b, "errlog: new decision on this branch: %s\n", title)
 		}

@@ -9,13 +9,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/errlog-dev/errlog/internal/pathmatch"
-	"github.com/errlog-dev/errlog/internal/safefile"
+	"github.com/errlog-dev/errlog/internal/format/packedit"
+	"github.com/errlog-dev/errlog/internal/format/whypack"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
+	"github.com/errlog-dev/errlog/internal/text/pathmatch"
+	"github.com/errlog-dev/errlog/internal/why/clonestate"
 	"github.com/errlog-dev/errlog/internal/why/distill"
 	"github.com/errlog-dev/errlog/internal/why/transcript"
-	"github.com/errlog-dev/errlog/internal/why/whyedit"
-	"github.com/errlog-dev/errlog/internal/why/whypack"
-	"github.com/errlog-dev/errlog/internal/why/whystate"
 )
 
 // pipeline reads transcripts in one goroutine, asks the model in several, and
@@ -34,15 +34,15 @@ type pipeline struct {
 // reading is one transcript on its way through the pipeline.
 type reading struct {
 	source   transcript.Source
-	session  whystate.Session
-	before   whystate.Progress
-	progress whystate.Progress
-	failed   []whystate.Stretch
+	session  clonestate.Session
+	before   clonestate.Progress
+	progress clonestate.Progress
+	failed   []clonestate.Stretch
 	refused  int64 // all before this offset is what the user refused to have sent
 }
 
 type answer struct {
-	batch   whyedit.Batch
+	batch   packedit.Batch
 	dropped []string
 	err     error
 }
@@ -105,7 +105,7 @@ func (pl *pipeline) claim(ctx context.Context, source transcript.Source, wait bo
 	r.source = source
 	r.before, _ = r.session.Progress(source)
 	if pl.options.Repair {
-		r.before = whystate.Progress{Replayed: max(r.before.Offset, r.before.Replayed), Earlier: r.before.Earlier}
+		r.before = clonestate.Progress{Replayed: max(r.before.Offset, r.before.Replayed), Earlier: r.before.Earlier}
 	}
 	r.progress = r.before
 	if pl.consent.NoBackfill && pl.leavesEarlier(pl.options) {
@@ -121,10 +121,10 @@ func (pl *pipeline) claim(ctx context.Context, source transcript.Source, wait bo
 }
 
 // read cuts what is pending into chunks. It returns the empty stretch at the end.
-func (pl *pipeline) read(ctx context.Context, r *reading) (whystate.Stretch, error) {
+func (pl *pipeline) read(ctx context.Context, r *reading) (clonestate.Stretch, error) {
 	in, err := transcript.Open(r.source, r.before.From(r.refused))
 	if err != nil {
-		return whystate.Stretch{}, err
+		return clonestate.Stretch{}, err
 	}
 	defer in.Close()
 	in.Warn = func(message string) { pl.steps <- func() { pl.report.warnf("%s", message) } }
@@ -139,9 +139,9 @@ func (pl *pipeline) read(ctx context.Context, r *reading) (whystate.Stretch, err
 		record, err := in.Next()
 		if errors.Is(err, io.EOF) {
 			send(cutter.Flush())
-			return whystate.Stretch{Start: in.Offset(), End: in.Offset(), Resume: cutter.Resume(in.Offset())}, nil
+			return clonestate.Stretch{Start: in.Offset(), End: in.Offset(), Resume: cutter.Resume(in.Offset())}, nil
 		} else if err != nil {
-			return whystate.Stretch{}, err
+			return clonestate.Stretch{}, err
 		}
 		record.Dir = cmp.Or(record.Dir, markedRoot)
 		at := pl.places.of(record)
@@ -155,7 +155,7 @@ func (pl *pipeline) read(ctx context.Context, r *reading) (whystate.Stretch, err
 			cutter.Recall(record, at.Root)
 		}
 	}
-	return whystate.Stretch{}, ctx.Err()
+	return clonestate.Stretch{}, ctx.Err()
 }
 
 func (pl *pipeline) send(ctx context.Context, r *reading, cutter *distill.Cutter, chunk distill.Chunk) {
@@ -228,14 +228,14 @@ func (pl *pipeline) recorded(chunk distill.Chunk) []string {
 }
 
 func (pl *pipeline) file(ctx context.Context, r *reading, chunk distill.Chunk, a answer) {
-	stretch := whystate.Stretch{Start: chunk.Start, End: chunk.End, Resume: chunk.Resume()}
+	stretch := clonestate.Stretch{Start: chunk.Start, End: chunk.End, Resume: chunk.Resume()}
 	if chunk.End <= r.before.Offset {
-		a.batch.Age = whyedit.Late
+		a.batch.Age = packedit.Late
 	} else if chunk.End <= r.before.Replayed {
-		a.batch.Age = whyedit.Replayed
+		a.batch.Age = packedit.Replayed
 	}
 	if a.err == nil && len(a.batch.Drafts) > 0 {
-		var changes []whyedit.Change
+		var changes []packedit.Change
 		changes, a.err = pl.store.File(chunk.Branch, a.batch)
 		pl.report.filed(chunk.Branch, changes, nil)
 	}
@@ -255,12 +255,12 @@ func (pl *pipeline) file(ctx context.Context, r *reading, chunk distill.Chunk, a
 	pl.report.fail(r.session.SetProgress(r.progress))
 }
 
-func (pl *pipeline) finish(ctx context.Context, r *reading, end whystate.Stretch, err error) {
+func (pl *pipeline) finish(ctx context.Context, r *reading, end clonestate.Stretch, err error) {
 	pl.done += r.source.Size
 	switch {
 	case err == nil && len(r.failed) == 0:
 		r.progress.Done(end, nil)
-		r.progress.Holes = slices.DeleteFunc(r.progress.Holes, func(h whystate.Stretch) bool { return h.End > r.refused })
+		r.progress.Holes = slices.DeleteFunc(r.progress.Holes, func(h clonestate.Stretch) bool { return h.End > r.refused })
 		r.progress.Size = r.source.Size
 	case ctx.Err() != nil:
 		pl.report.Unfinished++

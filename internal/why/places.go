@@ -7,13 +7,13 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/errlog-dev/errlog/internal/git"
-	"github.com/errlog-dev/errlog/internal/pathmatch"
 	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/sys/git"
+	"github.com/errlog-dev/errlog/internal/text/pathmatch"
+	"github.com/errlog-dev/errlog/internal/why/clonestate"
 	"github.com/errlog-dev/errlog/internal/why/distill"
+	"github.com/errlog-dev/errlog/internal/why/packstore"
 	"github.com/errlog-dev/errlog/internal/why/transcript"
-	"github.com/errlog-dev/errlog/internal/why/whystate"
-	"github.com/errlog-dev/errlog/internal/why/whystore"
 )
 
 // noBranch names the pack for work on a detached HEAD.
@@ -29,8 +29,8 @@ type places struct {
 	checkouts map[string][]git.Checkout
 }
 
-func newPlaces(p *project.Project, marks []whystate.Mark) (*places, error) {
-	trees, err := whystore.Trees(p)
+func newPlaces(p *project.Project, marks []clonestate.Mark) (*places, error) {
+	trees, err := packstore.Trees(p)
 	pl := &places{p: p, trees: trees, byDir: map[string]git.Worktree{}, checkouts: map[string][]git.Checkout{}}
 	for _, m := range marks {
 		pl.known = append(pl.known, m.Path)

@@ -4,20 +4,20 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/errlog-dev/errlog/internal/format/packedit"
+	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/text"
-	"github.com/errlog-dev/errlog/internal/why/whyedit"
-	"github.com/errlog-dev/errlog/internal/why/whypack"
 )
 
 // Report is what a run did.
 type Report struct {
-	Sessions   int              `json:"sessions"`
-	Unfinished int              `json:"unfinished"` // the sessions that the time did not reach
-	SetAside   int              `json:"set_aside"`  // those from before the user's consent
-	Changes    []whyedit.Change `json:"decisions"`
-	Committed  []string         `json:"committed"` // branches
-	Warnings   []string         `json:"warnings"`
-	SelfOnly   bool             `json:"self_only"`
+	Sessions   int               `json:"sessions"`
+	Unfinished int               `json:"unfinished"` // the sessions that the time did not reach
+	SetAside   int               `json:"set_aside"`  // those from before the user's consent
+	Changes    []packedit.Change `json:"decisions"`
+	Committed  []string          `json:"committed"` // branches
+	Warnings   []string          `json:"warnings"`
+	SelfOnly   bool              `json:"self_only"`
 
 	branches []string // those whose pack changed
 	failures []error
@@ -34,7 +34,7 @@ func (r *Report) fail(err error) {
 	}
 }
 
-func (r *Report) filed(branch string, changes []whyedit.Change, err error) {
+func (r *Report) filed(branch string, changes []packedit.Change, err error) {
 	r.fail(err)
 	if r.Changes = append(r.Changes, changes...); len(changes) > 0 && !slices.Contains(r.branches, branch) {
 		r.branches = append(r.branches, branch)

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/errlog-dev/errlog/internal/format/packedit"
+	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/secret"
-	"github.com/errlog-dev/errlog/internal/why/whyedit"
-	"github.com/errlog-dev/errlog/internal/why/whypack"
-	"github.com/errlog-dev/errlog/internal/why/whystore"
+	"github.com/errlog-dev/errlog/internal/text/secret"
+	"github.com/errlog-dev/errlog/internal/why/packstore"
 )
 
 // Item is a decision under review, with its text as the reviewer saw it.
@@ -45,7 +45,7 @@ func Named(p *project.Project, name string) (Item, error) {
 		return Item{}, err
 	}
 	id := name
-	if d := whyedit.Standing(packs, name); d != nil {
+	if d := packedit.Standing(packs, name); d != nil {
 		id = d.ID
 	}
 	for _, pack := range packs {
@@ -59,7 +59,7 @@ func Named(p *project.Project, name string) (Item, error) {
 // Approve notes under a decision who reviewed it, and when.
 func Approve(p *project.Project, item Item) error {
 	return review(p, item, func(pack *whypack.Pack, d whypack.Decision) (*whypack.Pack, error) {
-		return whyedit.Approve(pack, d, reviewer(p)), nil
+		return packedit.Approve(pack, d, reviewer(p)), nil
 	})
 }
 
@@ -70,26 +70,26 @@ func Rewrite(p *project.Project, item Item, source string) error {
 		if err != nil {
 			return nil, err
 		}
-		return whyedit.Rewrite(pack, d, source, reviewer(p)), nil
+		return packedit.Rewrite(pack, d, source, reviewer(p)), nil
 	})
 }
 
 // CheckRewrite tidies a reviewer's text, or says why it cannot stand in a pack.
 func CheckRewrite(source string) (string, error) {
-	source, err := whyedit.OneDecision(source)
+	source, err := packedit.OneDecision(source)
 	return source, cmp.Or(err, secret.Check("the decision", source))
 }
 
 // Drop deletes a decision, so that the distiller never writes it again.
 func Drop(p *project.Project, item Item) error {
 	return review(p, item, func(pack *whypack.Pack, d whypack.Decision) (*whypack.Pack, error) {
-		return whyedit.Drop(pack, d), nil
+		return packedit.Drop(pack, d), nil
 	})
 }
 
 // review finds the decision again under the lock: a distill may have run while the form was open.
 func review(p *project.Project, item Item, edit func(*whypack.Pack, whypack.Decision) (*whypack.Pack, error)) error {
-	return whystore.Edit(p.Files, item.Path, func(pack *whypack.Pack) (*whypack.Pack, error) {
+	return packstore.Edit(p.Files, item.Path, func(pack *whypack.Pack) (*whypack.Pack, error) {
 		for _, d := range pack.Decisions {
 			if strings.TrimSpace(pack.Source(d)) == strings.TrimSpace(item.Source) {
 				return edit(pack, d)

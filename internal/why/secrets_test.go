@@ -13,12 +13,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/errlog-dev/errlog/internal/dev/testenv"
+	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/testenv"
 	"github.com/errlog-dev/errlog/internal/why/backend"
+	"github.com/errlog-dev/errlog/internal/why/clonestate"
 	"github.com/errlog-dev/errlog/internal/why/transcript"
-	"github.com/errlog-dev/errlog/internal/why/whypack"
-	"github.com/errlog-dev/errlog/internal/why/whystate"
 )
 
 func quote(s string) string {
@@ -40,11 +40,11 @@ func agreedClone(t testing.TB, answer func(request string) string) (*project.Pro
 	if err != nil {
 		t.Fatal(err)
 	}
-	state, err := whystate.Open(p)
+	state, err := clonestate.Open(p)
 	path := filepath.Join(os.Getenv("HOME"), ".claude", "projects", transcript.ClaudeProject(p.Root), "s.jsonl")
 	if err := errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o777), p.Files.Cache("app.go", nil),
-		p.Files.Cache(whystate.SettingsFile, []byte(`{"chunkChars": 100000}`)),
-		state.SetConsent(whystate.Consent{Backend: backend.Backend{Kind: backend.OpenAI, Model: "m", URL: server.URL}})); err != nil {
+		p.Files.Cache(clonestate.SettingsFile, []byte(`{"chunkChars": 100000}`)),
+		state.SetConsent(clonestate.Consent{Backend: backend.Backend{Kind: backend.OpenAI, Model: "m", URL: server.URL}})); err != nil {
 		t.Fatal(err)
 	}
 	return p, path

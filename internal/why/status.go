@@ -4,23 +4,23 @@ import (
 	"slices"
 	"time"
 
+	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/why/backend"
-	"github.com/errlog-dev/errlog/internal/why/whypack"
-	"github.com/errlog-dev/errlog/internal/why/whystore"
+	"github.com/errlog-dev/errlog/internal/why/packstore"
 )
 
 // Status is the state of distilling in a clone.
 type Status struct {
-	On          bool            `json:"on"`
-	SelfOnly    bool            `json:"self_only"`
-	Backend     backend.Backend `json:"backend"`
-	Branch      string          `json:"branch"`
-	Sessions    []Session       `json:"sessions"`
-	Packs       []Pack          `json:"packs"`
-	Held        []whystore.Held `json:"held"`
-	Unpushed    int             `json:"unpushed"`
-	LastFailure string          `json:"last_failure,omitempty"`
+	On          bool             `json:"on"`
+	SelfOnly    bool             `json:"self_only"`
+	Backend     backend.Backend  `json:"backend"`
+	Branch      string           `json:"branch"`
+	Sessions    []Session        `json:"sessions"`
+	Packs       []Pack           `json:"packs"`
+	Held        []packstore.Held `json:"held"`
+	Unpushed    int              `json:"unpushed"`
+	LastFailure string           `json:"last_failure,omitempty"`
 }
 
 // Session is the state of one session, with its subagents.
@@ -49,14 +49,14 @@ func Look(p *project.Project) (Status, error) {
 	}
 	s := Status{
 		On: !c.consent.Off, SelfOnly: c.selfOnly(), Backend: c.backend, Branch: c.places.trees[0].Branch,
-		Sessions: c.sessions(), Packs: []Pack{}, Held: []whystore.Held{}, Unpushed: c.store.Unpushed(), LastFailure: c.state.Failure(),
+		Sessions: c.sessions(), Packs: []Pack{}, Held: []packstore.Held{}, Unpushed: c.store.Unpushed(), LastFailure: c.state.Failure(),
 	}
 	held, err := c.store.Held()
 	if err != nil {
 		return s, err
 	}
 	for _, h := range held {
-		s.Held = append(s.Held, whystore.Held{Branch: h.Branch, Reason: h.Reason})
+		s.Held = append(s.Held, packstore.Held{Branch: h.Branch, Reason: h.Reason})
 	}
 	uncommitted, err := c.store.Uncommitted()
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/errlog-dev/errlog/internal/httpapi"
+	"github.com/errlog-dev/errlog/internal/sys/httpapi"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/errlog-dev/errlog/internal/testenv"
+	"github.com/errlog-dev/errlog/internal/dev/testenv"
 )
 
 // ask puts a question to a loopback server that gives one reply, and returns the request that it got.

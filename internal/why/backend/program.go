@@ -13,10 +13,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/errlog-dev/errlog/internal/proc"
-	"github.com/errlog-dev/errlog/internal/safefile"
-	"github.com/errlog-dev/errlog/internal/secret"
+	"github.com/errlog-dev/errlog/internal/sys/proc"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/secret"
 )
 
 func (b Backend) askClaude(ctx context.Context, r Request) (string, error) {

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/why/transcript"
-	"github.com/errlog-dev/errlog/internal/why/whypack"
 )
 
 var here = Place{Root: filepath.FromSlash("/w"), Branch: "main"}

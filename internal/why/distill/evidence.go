@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/errlog-dev/errlog/internal/pathmatch"
+	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/pathmatch"
+	"github.com/errlog-dev/errlog/internal/text/words"
 	"github.com/errlog-dev/errlog/internal/why/transcript"
-	"github.com/errlog-dev/errlog/internal/why/whypack"
-	"github.com/errlog-dev/errlog/internal/words"
 )
 
 // commonplace is the words, beside those of grammar, that any request and any title may share.

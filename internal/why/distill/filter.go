@@ -9,8 +9,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/errlog-dev/errlog/internal/secret"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/secret"
 )
 
 // Filter knows what must reach neither a model nor a pack.

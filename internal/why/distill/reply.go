@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/errlog-dev/errlog/internal/pathmatch"
-	"github.com/errlog-dev/errlog/internal/safefile"
-	"github.com/errlog-dev/errlog/internal/secret"
+	"github.com/errlog-dev/errlog/internal/format/packedit"
+	"github.com/errlog-dev/errlog/internal/format/whypack"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
-	"github.com/errlog-dev/errlog/internal/why/whyedit"
-	"github.com/errlog-dev/errlog/internal/why/whypack"
+	"github.com/errlog-dev/errlog/internal/text/pathmatch"
+	"github.com/errlog-dev/errlog/internal/text/secret"
 )
 
 // ErrShape is a reply that is not what was asked for. Its chunk is not done.
@@ -63,7 +63,7 @@ type Checker struct {
 
 // Check returns the decisions of a reply that pass, and for each other one the
 // reason why not. A reason never repeats the decision's text.
-func (c Checker) Check(reply string) (batch whyedit.Batch, dropped []string, err error) {
+func (c Checker) Check(reply string) (batch packedit.Batch, dropped []string, err error) {
 	parsed, ok := findAnswer(reply)
 	if !ok {
 		return batch, nil, ErrShape
@@ -89,7 +89,7 @@ func (c Checker) Check(reply string) (batch whyedit.Batch, dropped []string, err
 			dropped = append(dropped, "it names no path of the repository")
 			continue
 		}
-		draft := whyedit.Draft{Decision: d.decision()}
+		draft := packedit.Draft{Decision: d.decision()}
 		turn, cited := proof.turn(d.Turn)
 		if cited {
 			draft.Origin = whypack.Hash(fmt.Sprint(c.Session, " ", turn.Offset))
@@ -100,7 +100,7 @@ func (c Checker) Check(reply string) (batch whyedit.Batch, dropped []string, err
 		batch.Drafts = append(batch.Drafts, draft)
 	}
 	if malformed > 0 && malformed == len(parsed.Decisions) {
-		return whyedit.Batch{}, nil, ErrShape
+		return packedit.Batch{}, nil, ErrShape
 	}
 	return batch, dropped, nil
 }

@@ -1,0 +1,147 @@
+package check
+
+// This file turns what a user, a host or git says into a Range.
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/errlog-dev/errlog/internal/sys/git"
+)
+
+// ErrNoDefaultBranch is the error for a repository whose main branch cannot be told.
+var ErrNoDefaultBranch = errors.New("cannot find the default branch")
+
+// DefaultBranch finds the branch of this name, or else the usual one, on origin first.
+func (repo Repo) DefaultBranch(name string) (git.Ref, error) {
+	names := []string{"refs/remotes/origin/" + name, "refs/heads/" + name}
+	if name == "" {
+		names = []string{
+			"refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master", "refs/heads/main", "refs/heads/master",
+		}
+	}
+	refs, err := repo.Refs(names...)
+	if err != nil {
+		return git.Ref{}, err
+	}
+	for _, name := range names {
+		if i := slices.IndexFunc(refs, func(r git.Ref) bool { return r.Name == name }); i >= 0 {
+			return refs[i], nil
+		}
+	}
+	return git.Ref{}, ErrNoDefaultBranch
+}
+
+// commit resolves one end of a range.
+func (repo Repo) commit(rev string) (string, error) {
+	id, err := repo.CommitID(rev)
+	if err == nil && id == "" {
+		err = fmt.Errorf("%q is not a commit in this clone\nhint: check the name, and fetch it%s", rev, repo.shallowHint())
+	}
+	return id, err
+}
+
+func (repo Repo) shallowHint() string {
+	if shallow, _ := repo.Line("rev-parse", "--is-shallow-repository"); shallow == "true" {
+		return "\nthis clone is shallow" + DeepenHint
+	}
+	return ""
+}
+
+// Parse reads BASE..TIP, BASE...TIP, COMMIT^! for one commit, or TIP for all its history.
+func (repo Repo) Parse(spec string) (Range, error) {
+	base, tip, ranged := strings.Cut(strings.Replace(strings.TrimSpace(spec), "...", "..", 1), "..")
+	if base == "" {
+		return Range{}, fmt.Errorf("the range %q has no start: is a variable unset?\nhint: give BASE..TIP, or no range to have it found", spec)
+	}
+	if ranged && git.IsZero(base) && len(base) >= 40 {
+		return repo.Pushed(Push{After: cmp.Or(tip, "HEAD")})
+	}
+	if ranged {
+		return repo.Between(base, cmp.Or(tip, "HEAD"))
+	}
+	rev, alone := strings.CutSuffix(base, "^!")
+	id, err := repo.commit(rev)
+	r := Range{Label: spec, Tips: []string{id}}
+	if alone && err == nil {
+		var parents string
+		parents, err = repo.Line("rev-parse", id+"^@")
+		r.Not = strings.Fields(parents)
+	}
+	return r, err
+}
+
+// Between is the range base..tip.
+func (repo Repo) Between(base, tip string) (Range, error) {
+	from, err := repo.commit(base)
+	if err != nil {
+		return Range{}, err
+	}
+	to, err := repo.commit(tip)
+	return Range{Label: short(base) + ".." + short(tip), Tips: []string{to}, Not: []string{from}, Base: from}, err
+}
+
+func short(rev string) string {
+	if len(rev) >= 40 && strings.Trim(rev, "0123456789abcdef") == "" {
+		return rev[:8]
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(rev, "refs/heads/"), "refs/remotes/")
+}
+
+// Unmerged is what is not yet on the upstream branch, or else on the default one.
+// On the default branch with no upstream, that is all of it.
+func (repo Repo) Unmerged() (Range, error) {
+	head, err := repo.CommitID("HEAD")
+	if err != nil || head == "" {
+		return Range{Label: "HEAD"}, err
+	}
+	// Git fails if there is no upstream, or if it is gone.
+	if upstream, err := repo.Line("rev-parse", "--symbolic-full-name", "@{upstream}"); err == nil && upstream != "" {
+		return repo.Between(upstream, "HEAD")
+	}
+	main, err := repo.DefaultBranch("")
+	if errors.Is(err, ErrNoDefaultBranch) || (err == nil && main.Name == "refs/heads/"+repo.OnBranch()) {
+		return Range{Label: "HEAD", Tips: []string{head}}, nil
+	} else if err != nil {
+		return Range{}, err
+	}
+	return repo.Between(main.Name, "HEAD")
+}
+
+// Push is a push as a CI host reports it.
+type Push struct {
+	Before, After   string
+	Branch, Default string // names, if known
+}
+
+// Pushed is the range of a push. Where Before is all zeros or has gone in a
+// force push, it starts where the branch left the default one.
+func (repo Repo) Pushed(p Push) (Range, error) {
+	before := ""
+	if !git.IsZero(p.Before) {
+		var err error
+		if before, err = repo.CommitID(p.Before); err != nil {
+			return Range{}, err
+		}
+	}
+	onDefault := p.Branch != "" && p.Branch == p.Default
+	main, mainErr := repo.DefaultBranch(p.Default)
+	switch {
+	case before != "":
+		r, err := repo.Between(before, p.After)
+		if p.Branch != "" && !onDefault && mainErr == nil {
+			r.Not = append(r.Not, main.ID) // what was merged in from there has been judged
+		}
+		return r, err
+	case onDefault:
+		// The default branch is at After already, so nothing bounds the range.
+		id, err := repo.commit(p.After)
+		return Range{Label: short(id), Tips: []string{id}}, err
+	case mainErr != nil:
+		return Range{}, fmt.Errorf("%w, where this range starts%s", mainErr, DeepenHint)
+	}
+	return repo.Between(main.Name, p.After)
+}

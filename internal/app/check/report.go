@@ -1,0 +1,154 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/errlog-dev/errlog/gate"
+	"github.com/errlog-dev/errlog/internal/format/whypack"
+	"github.com/errlog-dev/errlog/internal/sys/git"
+	"github.com/errlog-dev/errlog/internal/text"
+)
+
+// Report is the verdicts on a range.
+type Report struct {
+	Range                     string
+	Results                   []Result
+	Checked, Refused, Skipped int
+	Warnings                  []string // about the range as a whole
+	// Unreviewed is the decisions that an agent made unasked, and that the range adds.
+	Unreviewed []whypack.Decision
+}
+
+// Result is the verdict on one commit.
+type Result struct {
+	Commit  string    `json:"commit"`
+	Subject string    `json:"subject"`
+	OK      bool      `json:"ok"`
+	Rule    gate.Rule `json:"rule"`
+	Message string    `json:"message"`
+	File    string    `json:"file,omitempty"`
+	Line    int       `json:"line,omitempty"`
+
+	Skipped    bool           `json:"skipped,omitempty"`
+	Entries    []Named        `json:"entries,omitempty"`
+	Exemptions []string       `json:"exemptions,omitempty"`
+	Warnings   []gate.Problem `json:"warnings,omitempty"`
+	Notes      []string       `json:"notes,omitempty"`
+}
+
+// Named is an entry that a commit names.
+type Named struct {
+	ID    string `json:"id"`
+	Area  string `json:"area"`
+	Cause string `json:"cause"`
+}
+
+// ResultOf puts a verdict in the form that is reported.
+func ResultOf(v gate.Verdict) Result {
+	r := Result{OK: v.OK(), Exemptions: v.Exemptions, Warnings: v.Warnings, Notes: v.Notes}
+	if p := v.Refusal; p != nil {
+		r.Rule, r.Message, r.File, r.Line = p.Rule, p.Message, p.File, p.Line
+	}
+	for _, e := range v.Entries {
+		// Copies, or each result would keep its whole version of the log in memory.
+		r.Entries = append(r.Entries, Named{e.ID(), strings.Clone(e.Area), strings.Clone(e.Cause)})
+	}
+	return r
+}
+
+func (r *Report) add(c *git.Commit, m gate.Message, v gate.Verdict) {
+	result := ResultOf(v)
+	result.Commit, result.Subject = c.ID, m.Subject
+	r.Results = append(r.Results, result)
+	if r.Checked++; !v.OK() {
+		r.Refused++
+	}
+}
+
+func (r *Report) skip(c *git.Commit, m gate.Message) {
+	r.Results = append(r.Results, Result{Commit: c.ID, Subject: m.Subject, OK: true, Skipped: true, Message: "from before the log"})
+	r.Skipped++
+}
+
+// Summary says in one line what was checked.
+func (r *Report) Summary() string {
+	s := text.Line(r.Range) + ": " + text.Count(r.Checked, "commit", "commits") + " checked, " + text.Count(r.Refused, "refused", "refused")
+	if r.Skipped > 0 {
+		s += ", " + text.Count(r.Skipped, "skipped", "skipped") + " (from before the log)"
+	}
+	return s
+}
+
+// Quiet reports whether there is nothing to say but the count.
+func (r *Report) Quiet() bool {
+	return r.Refused == 0 && !slices.ContainsFunc(r.Results, func(c Result) bool { return len(c.Warnings) > 0 })
+}
+
+// Text lists the commits that there is something to say of, and closes with the count.
+func (r *Report) Text() string {
+	var b strings.Builder
+	for _, c := range r.Results {
+		v := gate.Verdict{Warnings: c.Warnings, Notes: c.Notes}
+		if !c.OK {
+			v.Refusal = &gate.Problem{Rule: c.Rule, Message: c.Message}
+		}
+		if said := v.Text(""); said != "" {
+			fmt.Fprintf(&b, "commit %.8s %s\n", c.Commit, text.Clip(text.Line(c.Subject), 200))
+			for line := range strings.Lines(said) {
+				b.WriteString("  " + line)
+			}
+		}
+	}
+	if r.Refused > 0 {
+		b.WriteString("hint: each commit is judged with its own log, so mend the commit itself: git commit --amend, or git rebase -i\n")
+	}
+	return b.String() + r.Closing()
+}
+
+// Closing is what concerns the whole range.
+func (r *Report) Closing() string {
+	var b strings.Builder
+	for _, d := range r.Unreviewed {
+		fmt.Fprintf(&b, "unreviewed decision at %s:%d: %s\n", text.Line(d.Path), d.Line, text.Line(d.Title))
+	}
+	for _, w := range r.Warnings {
+		b.WriteString("warning: " + w + "\n")
+	}
+	return b.String() + r.Summary() + "\n"
+}
+
+// listDecisions compares each why-pack's first and last version in the range.
+func (w *walk) listDecisions() error {
+	var packs []git.Change
+	for _, commit := range w.commits {
+		for _, c := range commit.Changes {
+			if len(commit.Parents) > 1 || !whypack.IsPath(c.Path) {
+				continue
+			}
+			if i := slices.IndexFunc(packs, func(p git.Change) bool { return p.Path == c.OldPath }); i >= 0 {
+				packs[i].Path, packs[i].ID = c.Path, c.ID
+			} else {
+				packs = append(packs, c)
+			}
+		}
+	}
+	for _, pack := range packs {
+		var sides [2]string
+		for i, id := range [...]string{pack.OldID, pack.ID} {
+			if id == "" {
+				continue
+			}
+			blobs, err := w.objects.Read(whypack.MaxSize, id)
+			if err != nil {
+				return err
+			}
+			if sides[i], err = text.Decode(blobs[0].Data); err != nil {
+				return err
+			}
+		}
+		w.report.Unreviewed = append(w.report.Unreviewed, whypack.AddedUnreviewed(pack.Path, sides[0], sides[1])...)
+	}
+	return nil
+}

@@ -1,0 +1,93 @@
+// Package ci finds the range that a CI job should check, and reports on it in the host's own forms.
+package ci
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/errlog-dev/errlog/internal/app/check"
+)
+
+// OnGitHub reports whether this is a GitHub Actions job.
+func OnGitHub() bool {
+	return os.Getenv("GITHUB_ACTIONS") == "true" || os.Getenv("GITHUB_EVENT_NAME") != ""
+}
+
+// FindRange gives the range of the event that started this job. Outside CI it is
+// what is not yet upstream.
+func FindRange(repo check.Repo) (check.Range, error) {
+	switch {
+	case OnGitHub():
+		return gitHubRange(repo)
+	case os.Getenv("GITLAB_CI") == "true":
+		return gitLabRange(repo)
+	}
+	return repo.Unmerged()
+}
+
+type gitHubEvent struct {
+	Before, After, Ref string
+	Deleted            bool
+	Repository         struct {
+		DefaultBranch string `json:"default_branch"`
+	}
+	PullRequest struct {
+		Title      string
+		Base, Head struct{ SHA string }
+	} `json:"pull_request"`
+	MergeGroup struct {
+		BaseSHA string `json:"base_sha"`
+		HeadSHA string `json:"head_sha"`
+	} `json:"merge_group"`
+}
+
+func gitHubRange(repo check.Repo) (check.Range, error) {
+	name := os.Getenv("GITHUB_EVENT_NAME")
+	if name != "push" && name != "merge_group" && !strings.HasPrefix(name, "pull_request") {
+		return repo.Unmerged()
+	}
+	var e gitHubEvent
+	data, err := os.ReadFile(os.Getenv("GITHUB_EVENT_PATH"))
+	if err == nil {
+		err = json.Unmarshal(data, &e)
+	}
+	if err != nil {
+		return check.Range{}, fmt.Errorf("cannot read the event in GITHUB_EVENT_PATH: %w\nhint: give the range: errlog check BASE..TIP", err)
+	}
+	switch {
+	case name == "merge_group":
+		return repo.Between(e.MergeGroup.BaseSHA, e.MergeGroup.HeadSHA)
+	case name != "push":
+		// HEAD is a merge that GitHub made up, so the range ends at the branch's own tip.
+		r, err := repo.Between(e.PullRequest.Base.SHA, e.PullRequest.Head.SHA)
+		r.Title = e.PullRequest.Title
+		return r, err
+	case e.Deleted:
+		return check.Range{Label: e.Ref + " (deleted)"}, nil
+	}
+	return repo.Pushed(check.Push{
+		Before: e.Before, After: e.After, Branch: strings.TrimPrefix(e.Ref, "refs/heads/"), Default: e.Repository.DefaultBranch,
+	})
+}
+
+func gitLabRange(repo check.Repo) (check.Range, error) {
+	tip := cmp.Or(os.Getenv("CI_COMMIT_SHA"), "HEAD")
+	if base := os.Getenv("CI_MERGE_REQUEST_DIFF_BASE_SHA"); base != "" {
+		r, err := repo.Between(base, cmp.Or(os.Getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"), tip))
+		r.Title = strings.TrimPrefix(os.Getenv("CI_MERGE_REQUEST_TITLE"), "Draft: ")
+		return r, err
+	}
+	push := check.Push{
+		Before: os.Getenv("CI_COMMIT_BEFORE_SHA"), After: tip,
+		Branch: os.Getenv("CI_COMMIT_BRANCH"), Default: os.Getenv("CI_DEFAULT_BRANCH"),
+	}
+	r, err := repo.Pushed(push)
+	// A runner may fetch no branch but the job's own.
+	if base := os.Getenv("CI_COMMIT_DEFAULT_BRANCH_BASE_SHA"); err != nil && base != "" {
+		return repo.Between(base, tip)
+	}
+	return r, err
+}

@@ -1,0 +1,122 @@
+package errorlog
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
+	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/pathmatch"
+)
+
+func readText(r io.Reader, name string, limit int64) (string, error) {
+	data, err := safefile.ReadAll(r, name, limit)
+	if err != nil {
+		return "", err
+	}
+	return text.Decode(data)
+}
+
+// FromLines reads AREA, ERROR, CAUSE, FIX and STATUS, a line each. The last two may be missing.
+func FromLines(r io.Reader) (entry.Values, error) {
+	const fields = 5
+	src, err := readText(r, "the input", 2*fields*entry.MaxValue)
+	if err != nil {
+		return entry.Values{}, err
+	}
+	lines := strings.Split(strings.TrimRight(src, " \t\r\n"), "\n")
+	if len(lines) < 3 || len(lines) > fields {
+		return entry.Values{}, errors.New("the input must be AREA, ERROR and CAUSE, then FIX and STATUS if known, a line each\n" +
+			"hint: or use flags, which take several lines: errlog add --area TEXT --error TEXT --cause TEXT")
+	}
+	lines = append(lines, "", "")
+	return entry.Values{Area: lines[0], Error: lines[1], Cause: lines[2], Fix: lines[3], Status: lines[4]}, nil
+}
+
+// items is a JSON list of strings, or one string.
+type items []string
+
+func (l *items) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		*l = items{""}
+		return json.Unmarshal(data, &(*l)[0])
+	}
+	return json.Unmarshal(data, (*[]string)(l))
+}
+
+// FromJSON reads entries in the shape that list --json prints: one object, several, or an array.
+func FromJSON(r io.Reader, name string) ([]entry.Values, error) {
+	src, err := readText(r, name, entry.MaxLog)
+	if err != nil {
+		return nil, err
+	}
+	dec := json.NewDecoder(strings.NewReader(src))
+	dec.DisallowUnknownFields() // a misspelled key would lose its value
+	array := strings.HasPrefix(strings.TrimSpace(src), "[")
+	if array {
+		_, _ = dec.Token() // the bracket, as was just seen
+	}
+	var drafts []entry.Values
+	for dec.More() && err == nil {
+		var v struct {
+			View
+			Files  items `json:"files"`
+			Tried  items `json:"tried"`
+			Seen   items `json:"seen"`
+			Forbid items `json:"forbid"`
+			// What show and add print beside an entry.
+			Commits, Similar json.RawMessage
+		}
+		err = dec.Decode(&v)
+		drafts = append(drafts, entry.Values{
+			Date: v.Date, Area: v.Area, Error: v.Error, Cause: v.Cause, Fix: v.Fix, Status: v.Status, Lesson: v.Lesson,
+			Files: v.Files, Tried: v.Tried, Seen: v.Seen, Forbid: v.Forbid,
+		})
+	}
+	if array && err == nil {
+		_, err = dec.Token()
+	}
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%s, entry %d: %w\nhint: give an object with area, error and cause, or an array of them", name, max(len(drafts), 1), err)
+	case strings.TrimSpace(src[dec.InputOffset():]) != "":
+		return nil, fmt.Errorf("%s: text follows the JSON", name)
+	case len(drafts) == 0:
+		return nil, fmt.Errorf("%s holds no entry", name)
+	}
+	return drafts, nil
+}
+
+// FromRoot turns paths as typed in the working folder into FILES. One that
+// exists only from the root, and a bare pattern such as *.go, stay as they are.
+func FromRoot(p *project.Project, typed []string) ([]string, error) {
+	var files []string
+	for _, list := range typed {
+		for path := range strings.SplitSeq(list, ",") {
+			if path = strings.TrimSpace(path); path == "" {
+				continue
+			}
+			_, hereErr := os.Lstat(path)
+			_, rootErr := os.Lstat(p.Files.Path(path))
+			rel, err := p.Rel(path)
+			switch {
+			case pathmatch.IsGlob(path) && !strings.Contains(path, "/"), hereErr != nil && rootErr == nil:
+				rel = pathmatch.Normal(path)
+			case err != nil && hereErr != nil && safefile.Inside(path):
+				rel = pathmatch.Normal(path) // the log is elsewhere, by --log
+			case err != nil:
+				return nil, err
+			case rel == ".":
+				rel = "**"
+			}
+			files = append(files, rel)
+		}
+	}
+	return files, nil
+}

@@ -1,0 +1,118 @@
+package errorlog
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/internal/text/pathmatch"
+)
+
+// View is an entry as JSON shows it.
+type View struct {
+	ID       string   `json:"id"`
+	Date     string   `json:"date"`
+	Area     string   `json:"area"`
+	Error    string   `json:"error"`
+	Cause    string   `json:"cause"`
+	Fix      string   `json:"fix"`
+	Status   string   `json:"status"`
+	Files    []string `json:"files"`
+	Tried    []string `json:"tried"`
+	Seen     []string `json:"seen"`
+	Lesson   string   `json:"lesson"`
+	Forbid   []string `json:"forbid"`
+	Archived bool     `json:"archived"`
+	Path     string   `json:"path"`
+	Line     int      `json:"line"`
+}
+
+// ViewOf gives an entry's view, in which an empty list is [] and not null.
+func ViewOf(e *entry.Entry) View {
+	list := func(items []string) []string { return append([]string{}, items...) }
+	return View{
+		e.ID(), e.Date, e.Area, e.Error, e.Cause, e.Fix, e.Status,
+		list(e.Files), list(e.Tried), list(e.Seen), e.Lesson, list(e.Forbid), e.Archived, e.File.Path, e.Line,
+	}
+}
+
+// ViewsOf is ViewOf for a list.
+func ViewsOf(entries []*entry.Entry) []View {
+	views := make([]View, len(entries))
+	for i, e := range entries {
+		views[i] = ViewOf(e)
+	}
+	return views
+}
+
+// Filter chooses entries. Its zero value takes all that are not archived.
+type Filter struct {
+	Statuses []string
+	Files    []string // paths from the root; a folder stands for what is in it
+	Archived bool
+}
+
+// List gives the entries that pass the filter, in the order of the log.
+func List(log entry.Log, f Filter) []*entry.Entry {
+	var list []*entry.Entry
+	asked := pathmatch.Files(f.Files)
+	for e := range log.All() {
+		hasStatus := func(s string) bool { return strings.EqualFold(s, e.Status) }
+		if (e.Archived && !f.Archived) || (len(f.Statuses) > 0 && !slices.ContainsFunc(f.Statuses, hasStatus)) {
+			continue
+		}
+		if len(f.Files) == 0 || slices.ContainsFunc(e.Files, asked.Match) || slices.ContainsFunc(f.Files, pathmatch.Files(e.Files).Match) {
+			list = append(list, e)
+		}
+	}
+	return list
+}
+
+// Stats sums a log up.
+type Stats struct {
+	Entries     int            `json:"entries"`
+	Archived    int            `json:"archived"`
+	Statuses    map[string]int `json:"statuses"`
+	Recurrences int            `json:"recurrences"`
+	Recurring   []Tally        `json:"recurring"` // AREAs, by the times they came back
+	Files       []Tally        `json:"files"`     // by the number of entries
+}
+
+// Tally is a count of something.
+type Tally struct {
+	Name  string `json:"name"`
+	Count int    `json:"count"`
+}
+
+// Summarize counts all entries, archived ones too.
+func Summarize(log entry.Log) Stats {
+	const most = 10
+	s := Stats{Entries: log.Len(), Statuses: map[string]int{}}
+	recurring, files := map[string]int{}, map[string]int{}
+	for e := range log.All() {
+		s.Statuses[e.Status]++
+		if e.Archived {
+			s.Archived++
+		}
+		if len(e.Seen) > 0 {
+			s.Recurrences += len(e.Seen)
+			recurring[e.Area] += len(e.Seen)
+		}
+		for _, path := range e.Files {
+			files[path]++
+		}
+	}
+	s.Recurring, s.Files = Top(recurring, most), Top(files, most)
+	return s
+}
+
+// Top lists the n largest counts, largest first.
+func Top(counts map[string]int, n int) []Tally {
+	top := []Tally{}
+	for name, count := range counts {
+		top = append(top, Tally{name, count})
+	}
+	slices.SortFunc(top, func(a, b Tally) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Name, b.Name)) })
+	return top[:min(n, len(top))]
+}

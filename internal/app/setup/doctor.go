@@ -1,0 +1,141 @@
+package setup
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/errlog-dev/errlog/hooks"
+	"github.com/errlog-dev/errlog/internal/agent"
+	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/sys/config"
+	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/lint"
+)
+
+// State is how a check came out.
+type State string
+
+// Only Fail makes a command fail.
+const (
+	OK   State = "ok"
+	Warn State = "warn"
+	Fail State = "fail"
+)
+
+// Check is one thing that was looked at.
+type Check struct {
+	Name   string `json:"name"`
+	State  State  `json:"state"`
+	Detail string `json:"detail"`
+	Mend   string `json:"mend,omitempty"`
+}
+
+// Failed reports whether any check failed.
+func Failed(checks []Check) bool {
+	return slices.ContainsFunc(checks, func(c Check) bool { return c.State == Fail })
+}
+
+// Doctor checks everything that init sets up in the project around dir.
+func Doctor(dir, log string) ([]Check, error) {
+	settings := Check{"settings", OK, "valid", ""}
+	p, err := project.Open(dir, log)
+	if err != nil {
+		settings = fromError("settings", Fail, err, "correct "+config.File)
+		if p, err = project.Find(dir, log); err != nil {
+			return nil, err
+		}
+	}
+	return slices.Concat([]Check{settings, checkLog(p, Fail)}, checkGit(p, Fail, true), checkAgents(p)), nil
+}
+
+// checkInit fails only where init has not done its own job: a log with errors,
+// or a folder outside git, was that way before.
+func checkInit(p *project.Project, prove bool) []Check {
+	checks := append([]Check{checkLog(p, Warn)}, checkGit(p, Warn, prove)...)
+	if prove {
+		for _, h := range hooks.Hosts() {
+			if h.Has(p, hooks.Memory) {
+				checks = append(checks, checkHost(p, h, Warn))
+			}
+		}
+	}
+	return checks
+}
+
+func fromStatus(name string, s hooks.Status, bad State, good string) Check {
+	if !s.Live {
+		return Check{name, bad, "not live: " + s.Problem, s.Mend}
+	}
+	return Check{name, OK, good, ""}
+}
+
+func checkGit(p *project.Project, outside State, prove bool) []Check {
+	gate := hooks.Verify(p, hooks.CommitMsg)
+	if !p.InGit {
+		return []Check{fromStatus("gate", gate, outside, "")}
+	}
+	commit := fromStatus("gate", gate, Fail, "live through "+gate.Via)
+	if gate.Live && prove {
+		if err := hooks.Prove(p, gate); err != nil {
+			commit = Check{"gate", Fail, "not live: " + err.Error(), "make sure that the errlog on PATH is this one, then run errlog init"}
+		} else {
+			commit.Detail += "; a trial refused an unlogged fix and took a logged one"
+		}
+	}
+	push := hooks.Verify(p, hooks.PrePush)
+	return []Check{
+		commit,
+		fromStatus("pre-push", push, Fail, "live through "+push.Via),
+		fromStatus("merging", hooks.VerifyMergeDriver(p), Warn, "git merges the log entry by entry"),
+	}
+}
+
+func checkHost(p *project.Project, h hooks.Host, bad State) Check {
+	s := hooks.VerifyAgent(p, h)
+	return fromStatus(h.Name, s, bad, "live through "+s.Via+"; a trial denied git commit -n")
+}
+
+func checkAgents(p *project.Project) []Check {
+	var checks []Check
+	for _, h := range hooks.Hosts() {
+		if h.Has(p, hooks.Memory) {
+			checks = append(checks, checkHost(p, h, Fail))
+		} else if h.IsUsed(p) {
+			checks = append(checks, checkHost(p, h, Warn))
+		}
+	}
+	if f, ok := agent.LastFailure(p); ok {
+		detail := "last failed at " + f.Time.Format(time.DateTime+" MST") + ": " + text.Line(f.Message)
+		checks = append(checks, Check{"agent hook", Warn, detail, "once the cause is mended, delete " + project.CacheDir + " to clear this"})
+	}
+	return checks
+}
+
+func checkLog(p *project.Project, bad State) Check {
+	file := p.Config.Log.File
+	log, err := errorlog.Load(p)
+	if errors.Is(err, errorlog.ErrNoLog) {
+		return Check{"log", bad, file + " is missing", "run errlog init"}
+	} else if err != nil {
+		return fromError("log", bad, err, "mend the file")
+	}
+	findings := lint.Check(log, p.Config.Log.Statuses)
+	if slices.ContainsFunc(findings, func(f lint.Finding) bool { return f.Rule == "not-a-log" && f.File == file }) {
+		return Check{"log", bad, file + " is not an error log", "if it serves another purpose, give the log another name: errlog init --log NAME.txt"}
+	}
+	faults, warnings := lint.Count(findings)
+	detail := fmt.Sprintf("%s has %s, %s and %s", file, text.Count(log.Len(), "entry", "entries"),
+		text.Count(faults, "error", "errors"), text.Count(warnings, "warning", "warnings"))
+	if faults > 0 {
+		return Check{"log", bad, detail, "run errlog lint to see them; a commit that changes the log is refused until they are mended"}
+	}
+	return Check{"log", OK, detail, ""}
+}
+
+func fromError(name string, state State, err error, mend string) Check {
+	s := hooks.Failure(err, mend)
+	return Check{name, state, s.Problem, s.Mend}
+}

@@ -1,0 +1,194 @@
+// Package setup holds the use cases that adopt errlog in a project, check on
+// it, and take it out again.
+package setup
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/errlog-dev/errlog/gate"
+	"github.com/errlog-dev/errlog/hooks"
+	"github.com/errlog-dev/errlog/internal/format/ailog"
+	"github.com/errlog-dev/errlog/internal/format/whypack"
+	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/sys/config"
+	"github.com/errlog-dev/errlog/internal/sys/git"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
+	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/templates"
+)
+
+// Options are the choices of init.
+type Options struct {
+	Hosts    []hooks.Host // beside those whose folder the project has
+	MCP      bool
+	Split    bool
+	CI       CI
+	SelfOnly bool
+	DryRun   bool
+	NoProof  bool
+}
+
+// Report is what a command did, or would do.
+type Report struct {
+	Root    string         `json:"root"`
+	DryRun  bool           `json:"dry_run"`
+	Changes []hooks.Change `json:"changes"`
+	Checks  []Check        `json:"checks"`
+	Notes   []string       `json:"notes"`
+	// Commit lists the changed files that belong in a commit.
+	Commit []string `json:"commit"`
+}
+
+// Open returns the project that init sets up from dir: the work tree around it,
+// or outside git the folder itself, even where one above it has a log.
+func Open(dir, log string) (*project.Project, error) {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder", dir)
+	}
+	if (git.Repo{Dir: dir}).IsBare() {
+		return nil, errors.New("this is a bare repository, which has no place for the log\n" +
+			"hint: run errlog init in a clone; to check pushes here, have hooks/pre-receive run errlog hook pre-receive")
+	}
+	p, err := project.Open(dir, log)
+	if err != nil || p.InGit || log != "" {
+		return p, err
+	}
+	if rel, err := p.Rel(filepath.Join(dir, config.File)); err == nil && rel != config.File {
+		p.Root = filepath.Dir(p.Files.Path(rel))
+		p.Files, p.Config = safefile.Dir(p.Root), config.Default()
+	}
+	return p, nil
+}
+
+// Init sets a project up. Run again, it mends what has come loose and changes nothing else.
+func Init(p *project.Project, o Options) (*Report, error) {
+	in, err := hooks.NewInstaller(p)
+	if err != nil {
+		return nil, err
+	}
+	if err := chooseSharing(p, in, o); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(addRecords(p, in, o.Split), addAgents(p, in, o), addCI(in, o.CI, o.Split || p.Config.Log.Split)); err != nil {
+		return nil, err
+	}
+	if p.InGit {
+		if err := errors.Join(in.AddGitHook(hooks.CommitMsg), in.AddGitHook(hooks.PrePush), in.AddMergeDriver()); err != nil {
+			return nil, err
+		}
+	}
+	r, err := finish(p, in, o.DryRun)
+	if err != nil {
+		return nil, err
+	}
+	if p.Config.Gate.Scope != "all-code" && (in.Exists("check_errors.py") || in.Replaced("agent-error-log")) {
+		r.Notes = append(r.Notes, `errlog lets feat:, chore: and the like pass with no marker; to keep agent-error-log's scope, `+
+			`commit these changes first, then set scope = "all-code" under [gate] in `+config.File)
+	}
+	if in.Replaced("grepathy") {
+		r.Notes = append(r.Notes, "to go on recording decisions, run errlog why init")
+	}
+	if o.DryRun {
+		return r, nil
+	}
+	r.Checks = checkInit(p, !o.NoProof)
+	if p.InGit && !in.SelfOnly {
+		err = r.planCommit(p)
+	}
+	return r, err
+}
+
+// planCommit lists what there is to commit, and says what would spoil that commit.
+func (r *Report) planCommit(p *project.Project) error {
+	log := p.Config.Log.File
+	changed := workTreeFiles(r.Changes)
+	seen, err := p.Git.Unignored(append(changed, log))
+	if err != nil {
+		return err
+	}
+	if !slices.Contains(seen, log) {
+		r.Notes = append(r.Notes, "git ignores "+log+", so teammates and CI will not see it; to share it, run git add -f "+Arguments(log))
+	}
+	r.Commit = append(r.Commit, slices.DeleteFunc(seen, func(name string) bool { return !slices.Contains(changed, name) })...)
+	if p.Config.Gate.Scope == "all-code" && slices.ContainsFunc(r.Commit, gate.NewPolicy(p.Config).IsCode) {
+		r.Notes = append(r.Notes, `gate.scope is "all-code" and these files count as code, so their commit must name an entry too`)
+	}
+	return nil
+}
+
+func chooseSharing(p *project.Project, in *hooks.Installer, o Options) error {
+	switch {
+	case o.SelfOnly && !p.InGit:
+		return project.ErrNoGit
+	case (in.SelfOnly || o.SelfOnly) && o.CI.System != "":
+		return errors.New("a CI job has to be committed, which --self-only rules out\nhint: leave one of them out; errlog uninstall ends an earlier --self-only")
+	case in.SelfOnly && !o.SelfOnly:
+		in.Note("this clone stays set up with --self-only; to share errlog's files, run errlog uninstall, then errlog init")
+	case o.SelfOnly:
+		in.SelfOnly = true
+	case p.InGit:
+		return in.Share()
+	}
+	return nil
+}
+
+func addRecords(p *project.Project, in *hooks.Installer, split bool) error {
+	log := p.Config.Log
+	if !in.Exists(log.File) {
+		in.Exclude(log.Dir())
+		for _, name := range []string{ailog.File, whypack.Dir} {
+			if !in.Exists(name) {
+				in.Exclude(name)
+			}
+		}
+	}
+	return errors.Join(
+		in.Create(log.File, templates.Errors()),
+		in.Create(log.Rules, templates.Rules()),
+		in.Create(log.Notes, templates.Notes()),
+		in.Create(config.File, templates.Settings()),
+		in.Edit(config.File, func(old string) (string, error) { return withLog(old, log.File, split) }),
+	)
+}
+
+// finish makes the changes, or only lists them.
+func finish(p *project.Project, in *hooks.Installer, dryRun bool) (*Report, error) {
+	run := in.Apply
+	if dryRun {
+		run = in.Plan
+	}
+	changes, err := run()
+	return &Report{
+		Root: p.Root, DryRun: dryRun, Checks: []Check{}, Commit: []string{},
+		Changes: append([]hooks.Change{}, changes...), Notes: append([]string{}, in.Notes...),
+	}, err
+}
+
+func workTreeFiles(changes []hooks.Change) []string {
+	var names []string
+	for _, c := range changes {
+		switch c.Action {
+		case hooks.Move:
+			names = append(names, c.To)
+		case hooks.Create, hooks.Update, hooks.Remove:
+			names = append(names, c.Path)
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return !safefile.Inside(filepath.FromSlash(name)) })
+}
+
+// Arguments spells files for a command that the user is to type.
+func Arguments(names ...string) string {
+	words := slices.Clone(names)
+	for i, name := range names {
+		if strings.HasPrefix(name, "-") {
+			words[i] = "./" + name
+		}
+	}
+	return text.ShellJoin(words)
+}

@@ -1,0 +1,163 @@
+// Package start makes what errlog start prints: the state of the log and the
+// gate, the errors still open, the lessons and the latest note, within a budget.
+package start
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/hooks"
+	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/app/lessonsfile"
+	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/secret"
+	"github.com/errlog-dev/errlog/lessons"
+	"github.com/errlog-dev/errlog/lint"
+)
+
+// maxNotes is the limit on the notes file.
+const maxNotes = 64 << 20
+
+// Options shape a brief.
+type Options struct {
+	Budget  int  // in characters; zero for the team's setting
+	Changed bool // put the entries about uncommitted files first
+}
+
+// Brief is the state of a project's memory.
+type Brief struct {
+	Entries    int            `json:"entries"`
+	Errors     int            `json:"errors"`
+	Warnings   int            `json:"warnings"`
+	Gate       hooks.Status   `json:"gate"`
+	Unresolved []*entry.Entry `json:"-"`
+	Lessons    string         `json:"lessons"`
+	Note       string         `json:"note"`
+	Text       string         `json:"text"`
+}
+
+// New reads the project and writes its brief.
+func New(p *project.Project, o Options) (*Brief, error) {
+	b := &Brief{}
+	var changed []string
+	var asking sync.WaitGroup
+	defer asking.Wait()
+	asking.Go(func() { b.Gate = hooks.Verify(p, hooks.CommitMsg) })
+	if o.Changed && p.InGit {
+		asking.Go(func() {
+			staged, unstaged, _ := p.Git.Changed() // the brief is worth having without them
+			changed = slices.Concat(staged, unstaged)
+		})
+	}
+	log, err := errorlog.Load(p)
+	if err != nil {
+		return nil, err
+	}
+	findings := lint.Check(log, p.Config.Log.Statuses)
+	b.Entries = log.Len()
+	b.Errors, b.Warnings = lint.Count(findings)
+	for e := range log.All() {
+		if e.Status != entry.Fixed {
+			b.Unresolved = append(b.Unresolved, e)
+		}
+	}
+	newestFirst(b.Unresolved)
+
+	head := "errlog: " + lint.Summary(b.Entries, findings) + "\n"
+	if i := slices.IndexFunc(findings, func(f lint.Finding) bool { return f.Severity == lint.Error }); i >= 0 {
+		head += "The log needs mending (errlog lint lists all): " + text.Clip(findings[i].String(), 160) + "\n"
+	}
+	read := func(name string, limit int64) string {
+		src, err := p.Files.ReadText(name, limit)
+		if err != nil {
+			head += "Not read: " + text.Clip(text.Line(err.Error()), 120) + "\n"
+		}
+		return src
+	}
+	b.Lessons = lessons.Section(read(p.Config.Log.Rules, lessonsfile.MaxSize))
+	b.Note = latestNote(read(p.Config.Log.Notes, maxNotes))
+	asking.Wait()
+	if b.Gate.Live {
+		head += "The gate is live: a fix needs a logged error, named in its message as (AREA: text).\n"
+	} else {
+		head += text.Clip("The gate is not live: "+b.Gate.Problem+"; "+b.Gate.Mend, 300) + "\n"
+	}
+
+	var near []*entry.Entry
+	if len(changed) > 0 {
+		near = errorlog.List(log, errorlog.Filter{Files: changed[:min(len(changed), 200)], Archived: true})
+		newestFirst(near)
+	}
+	others := slices.DeleteFunc(slices.Clone(b.Unresolved), func(e *entry.Entry) bool { return slices.Contains(near, e) })
+	b.Text = fit(head, cmp.Or(o.Budget, p.Config.Start.Budget), []section{
+		entries("Errors logged for the changed files", near, "errlog context PATH"),
+		entries("Unresolved errors", others, "errlog list"),
+		quoted("Lessons, from "+p.Config.Log.Rules, b.Lessons, p.Config.Log.Rules),
+		quoted("Latest note, from "+p.Config.Log.Notes, b.Note, p.Config.Log.Notes),
+	})
+	return b, nil
+}
+
+// newestFirst orders by the last time that each error was seen.
+func newestFirst(list []*entry.Entry) {
+	last := func(e *entry.Entry) string {
+		if n := len(e.Seen); n > 0 {
+			return e.Seen[n-1]
+		}
+		return e.Date
+	}
+	slices.Reverse(list)
+	slices.SortStableFunc(list, func(a, b *entry.Entry) int { return cmp.Compare(last(b), last(a)) })
+}
+
+func shown(value string, n int) string { return text.Clip(text.Line(secret.Redact(value)), n) }
+
+func entries(title string, list []*entry.Entry, more string) section {
+	return section{title, len(list), "entry", "entries", more, func(i int) string {
+		e := list[i]
+		s := "- " + e.ID() + " [" + shown(e.Date, 20) + "] " + shown(e.Status, 20) + " " + shown(e.Area, 120) + "\n  cause: " + shown(e.Cause, 160) + "\n"
+		if e.HasFix() {
+			s += "  fix: " + shown(e.Fix, 160) + "\n"
+		}
+		return s
+	}}
+}
+
+func quoted(title, body, file string) section {
+	lines := slices.Collect(strings.Lines(secret.Redact(body)))
+	return section{title, len(lines), "line", "lines", file, func(i int) string {
+		return strings.TrimRight("> "+text.Clip(text.Clean(lines[i]), 1000), " \t\n") + "\n"
+	}}
+}
+
+// latestNote is from the last line that starts SESSION NOTE to the next bar,
+// other than the one right under it.
+func latestNote(notes string) string {
+	const title = "SESSION NOTE"
+	start, at := -1, 0
+	for line := range strings.Lines(notes) {
+		// agent-error-log's template has a section on the format of a note.
+		if head := strings.TrimLeft(line, "# "); line[0] != ' ' && len(head) >= len(title) &&
+			strings.EqualFold(head[:len(title)], title) && !strings.HasPrefix(head, title+" FORMAT") {
+			start = at
+		}
+		at += len(line)
+	}
+	if start < 0 {
+		return ""
+	}
+	var kept []string
+	for i, line := range strings.Split(notes[start:], "\n") {
+		line = strings.TrimRight(line, " \t\r")
+		if !entry.IsBar(line) {
+			kept = append(kept, line)
+		} else if i > 1 {
+			break
+		}
+	}
+	return strings.TrimSpace(strings.Join(kept, "\n"))
+}

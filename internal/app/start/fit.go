@@ -1,0 +1,67 @@
+package start
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/errlog-dev/errlog/internal/text"
+)
+
+// section is a list whose items are written only if there is room for them.
+type section struct {
+	title     string
+	count     int
+	one, many string // what an item is called
+	more      string // where the rest can be seen
+	item      func(i int) string
+}
+
+func (s section) leftOut(shown int) string {
+	return text.Count(s.count-shown, s.one, s.many) + " (" + text.Clip(s.more, 40) + ")"
+}
+
+// fit writes as much of each section as the budget allows, and says what it left
+// out. The section with the least so far goes next, so a long one starves no other.
+func fit(head string, budget int, sections []section) string {
+	sections = slices.DeleteFunc(sections, func(s section) bool { return s.count == 0 })
+	length := utf8.RuneCountInString
+	closing := func(shown []int) string {
+		var parts []string
+		for i, s := range sections {
+			if shown[i] < s.count {
+				parts = append(parts, s.leftOut(shown[i]))
+			}
+		}
+		if len(parts) == 0 {
+			return ""
+		}
+		return "\nLeft out: " + strings.Join(parts, ", ") + ".\n"
+	}
+	shown, bodies, full := make([]int, len(sections)), make([]string, len(sections)), make([]bool, len(sections))
+	left := budget - length(closing(shown))
+	if length(head) > left {
+		head = text.Clip(head, left-1) + "\n"
+	}
+	left -= length(head)
+	for {
+		next := -1
+		for i, s := range sections {
+			if !full[i] && shown[i] < s.count && (next < 0 || len(bodies[i]) < len(bodies[next])) {
+				next = i
+			}
+		}
+		if next < 0 {
+			return head + strings.Join(bodies, "") + closing(shown)
+		}
+		item := sections[next].item(shown[next])
+		if shown[next] == 0 {
+			item = "\n" + sections[next].title + ":\n" + item
+		}
+		if full[next] = length(item) > left; !full[next] {
+			bodies[next] += item
+			shown[next]++
+			left -= length(item)
+		}
+	}
+}

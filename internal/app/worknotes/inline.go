@@ -1,0 +1,71 @@
+package worknotes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/errlog-dev/errlog/internal/format/ailog"
+	"github.com/errlog-dev/errlog/internal/index/remote"
+	"github.com/errlog-dev/errlog/internal/project"
+)
+
+// The built-in model's vectors are never stored: they take no time to make, and
+// ailog would take them for Voyage's.
+var errNoModel = errors.New("no remote model is in use\nhint: set " + remote.VoyageKey + `, or storage = "cache" in ` + ailog.SettingsFile)
+
+func remoteModel(p *project.Project) (*remote.Client, error) {
+	client, err := remote.Choose(p.Files)
+	if client == nil {
+		return nil, cmp.Or(err, errNoModel)
+	}
+	return client, nil
+}
+
+// embedAdded gives a new note its vector, if storage is inline.
+func embedAdded(ctx context.Context, p *project.Project, note ailog.Note) error {
+	settings, err := ailog.LoadSettings(p.Files)
+	if err != nil || settings.Storage != ailog.Inline {
+		return err
+	}
+	client, err := remoteModel(p)
+	if err != nil {
+		return err
+	}
+	if err := embed(ctx, p, client, []ailog.Note{note}, func(int, int) {}); err != nil {
+		return errors.Join(err, errors.New("hint: run errlog work reindex later"))
+	}
+	return nil
+}
+
+func embedAll(ctx context.Context, p *project.Project, progress func(done, total int)) error {
+	client, err := remoteModel(p)
+	if err != nil {
+		return err
+	}
+	client.Patient = true
+	notes, _, err := ailog.Load(p.Files)
+	if err != nil {
+		return err
+	}
+	notes = slices.DeleteFunc(notes, func(n ailog.Note) bool { return n.MadeBy(client.Model, client.Dimensions) })
+	return embed(ctx, p, client, notes, progress)
+}
+
+// embed stores the vectors that arrived, even when a later call fails.
+func embed(ctx context.Context, p *project.Project, client *remote.Client, notes []ailog.Note, progress func(done, total int)) error {
+	texts := make([]string, len(notes))
+	for i := range notes {
+		texts[i] = notes[i].Msg
+	}
+	vectors := map[string][]float32{}
+	err := client.Documents(ctx, texts, func(i int, vector []float32) {
+		vectors[notes[i].ID] = vector
+		progress(i+1, len(notes))
+	})
+	if len(vectors) == 0 {
+		return err
+	}
+	return errors.Join(err, ailog.SetVectors(p.Files, client.Model, vectors))
+}

@@ -1,0 +1,164 @@
+package host
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/errlog-dev/errlog/internal/agent/guard"
+)
+
+// Moment is when in a session a hook runs.
+type Moment int
+
+// The moments that errlog tells apart.
+const (
+	Other Moment = iota
+	Start
+	BeforeTool
+	AfterTool
+	TurnEnd
+	SessionEnd
+)
+
+// Outcome is how a tool call ended.
+type Outcome int
+
+// Some hosts do not say how a command ended.
+const (
+	Untold Outcome = iota
+	Succeeded
+	Failed
+	Interrupted
+)
+
+// Event is a payload in terms common to all hosts.
+type Event struct {
+	Host       Host
+	Name       string // the host's own word for the moment
+	Moment     Moment
+	Session    string // differs for each context that a model has
+	Dir        string
+	Transcript string
+	Resumed    bool // the session starts with all that it read before
+
+	Command string       // for a shell tool, as Bash
+	Edits   []guard.Edit // for an edit tool; paths are as the host gave them
+	Output  string
+	Outcome Outcome
+}
+
+// fields is one JSON object. Hosts spell the same field in several ways.
+type fields map[string]gjson.Result
+
+// object also accepts an object that was sent as a JSON string.
+func object(r gjson.Result) fields {
+	if r.Type == gjson.String && strings.HasPrefix(r.Str, "{") && json.Valid([]byte(r.Str)) {
+		r = gjson.Parse(r.Str)
+	}
+	return r.Map()
+}
+
+func (f fields) first(keys ...string) gjson.Result {
+	for _, key := range keys {
+		if r := f[key]; r.Type != gjson.Null {
+			return r
+		}
+	}
+	return gjson.Result{}
+}
+
+func (f fields) text(keys ...string) string { return f.first(keys...).Str }
+
+// Parse reads a payload. named is the host that the hook was installed for, if known.
+func Parse(payload, named string) (Event, error) {
+	// gjson's own check recurses, and this one bounds the depth.
+	if !strings.HasPrefix(strings.TrimSpace(payload), "{") || !json.Valid([]byte(payload)) {
+		return Event{}, errors.New("the payload is not a JSON object")
+	}
+	p := fields(gjson.Parse(payload).Map())
+	e := Event{
+		Host:       detect(p, named),
+		Name:       cmp.Or(p.text("hook_event_name", "hookEventName"), unnamedEvent(p)),
+		Session:    p.text("conversation_id", "session_id", "sessionId") + p.text("agent_id"),
+		Dir:        cmp.Or(p.text("cwd"), p["workspace_roots"].Get("0").Str),
+		Transcript: p.text("transcript_path", "transcriptPath"),
+		Resumed:    p.text("source") == "resume",
+	}
+	e.Moment = momentOf(e.Name)
+	if e.Moment == BeforeTool || e.Moment == AfterTool {
+		e.readTool(p)
+	}
+	if e.Moment == AfterTool {
+		e.readResult(p)
+	}
+	return e, nil
+}
+
+func momentOf(event string) Moment {
+	switch strings.ToLower(event) {
+	case "sessionstart":
+		return Start
+	case "pretooluse", "beforetool", "beforeshellexecution":
+		return BeforeTool
+	case "posttooluse", "posttoolusefailure", "aftertool", "aftershellexecution":
+		return AfterTool
+	case "stop", "agentstop", "afteragent":
+		return TurnEnd
+	case "sessionend":
+		return SessionEnd
+	}
+	return Other
+}
+
+// unnamedEvent tells an event that carries no name, as Copilot's camelCase ones, by its fields.
+func unnamedEvent(p fields) string {
+	for _, kind := range [][2]string{
+		{"toolResult", "postToolUse"}, {"error", "postToolUseFailure"}, {"toolName", "preToolUse"},
+		{"tool_response", "PostToolUse"}, {"tool_name", "PreToolUse"},
+		{"source", "sessionStart"}, {"stopReason", "agentStop"}, {"reason", "sessionEnd"},
+	} {
+		if p[kind[0]].Exists() {
+			return kind[1]
+		}
+	}
+	return ""
+}
+
+// readResult finds a tool's output, and how it ended, in any host's place for them.
+func (e *Event) readResult(p fields) {
+	result := p.first("tool_response", "tool_output", "tool_result", "toolResult", "output")
+	parts := object(result)
+	if len(parts) == 0 {
+		e.Output = result.Str
+	}
+	for _, key := range []string{"llmContent", "textResultForLlm", "text_result_for_llm", "output", "stdout", "stderr"} {
+		if parts[key].Str != "" {
+			e.Output += parts[key].Str + "\n"
+		}
+	}
+	e.Output += p.text("error", "error_message")
+
+	code := parts.first("exitCode", "exit_code")
+	switch {
+	case p["is_interrupt"].Bool() || parts["interrupted"].Bool():
+		e.Outcome = Interrupted
+	case strings.HasSuffix(e.Name, "Failure"), code.Int() != 0, parts["error"].Type != gjson.Null,
+		parts.text("resultType", "result_type") == "failure":
+		e.Outcome = Failed
+	case e.Host.Name == gemini.Name:
+		e.Outcome = Succeeded
+		if strings.Contains(e.Output, "\nExit Code: ") && !strings.Contains(e.Output, "\nExit Code: 0") ||
+			strings.Contains(e.Output, "\nSignal: ") {
+			e.Outcome = Failed
+		}
+		e.Output = strings.Replace(e.Output, "Output: ", "", 1)
+	case code.Exists(), e.Host.Name == claude.Name && len(parts) > 0, strings.Contains(e.Output, " with exit code 0>"):
+		e.Outcome = Succeeded
+	case e.Host.Name == copilot.Name && strings.Contains(e.Output, " with exit code "):
+		e.Outcome = Failed
+	}
+}

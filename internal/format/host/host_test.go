@@ -1,0 +1,67 @@
+package host
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/errlog-dev/errlog/internal/agent/guard"
+)
+
+func TestSampleIsReadAndItsDenialKnown(t *testing.T) {
+	for _, name := range []string{"claude", "codex", "gemini", "cursor", "copilot"} {
+		for _, named := range []string{name, ""} {
+			e, err := Parse(string(Sample(name, `C:\a "b"`)), named)
+			if err != nil || e.Host.Name != name || e.Moment != BeforeTool || e.Dir != `C:\a "b"` || !strings.HasPrefix(e.Command, "git commit -n") {
+				t.Errorf("%s as %q: %+v, %v", name, named, e, err)
+			}
+			if r := e.Deny("no"); !Denied([]byte(r.Stdout), r.Exit) {
+				t.Errorf("%s: %+v is not a denial", name, r)
+			}
+			if r := e.Inform(`"decision":"deny"`); Denied([]byte(r.Stdout), r.Exit) {
+				t.Errorf("%s: %+v is a denial", name, r)
+			}
+		}
+	}
+	if Denied(nil, ExitDeny) {
+		t.Error("a bare exit 2 counts as errlog's denial")
+	}
+}
+
+func TestOtherHostsRunClaudesHooks(t *testing.T) {
+	for _, name := range []string{"cursor", "copilot"} {
+		if e, _ := Parse(string(Sample(name, "/")), "claude"); e.Host.Name != name {
+			t.Errorf("%s was taken for %s", name, e.Host.Name)
+		}
+	}
+}
+
+func TestEdits(t *testing.T) {
+	for input, want := range map[string][]guard.Edit{
+		`"Write","tool_input":{"file_path":"a","content":"n"}`:                                             {{Path: "a", New: "n", Whole: true}},
+		`"MultiEdit","tool_input":{"file_path":"a","edits":[{"old_string":"o","new_string":"n"}]}`:         {{Path: "a", Old: "o", New: "n"}},
+		`"multi_replace_string_in_file","tool_input":{"replacements":[{"filePath":"a"},{"filePath":"b"}]}`: {{Path: "a"}, {Path: "b"}},
+		`"editFiles","tool_input":{"files":["a"]}`:                                                         {{Path: "a"}},
+		`"apply_patch","tool_input":"*** Begin Patch\n*** Delete File: a\n*** End Patch"`:                  {{Path: "a", Whole: true}},
+		`"apply_patch","tool_input":{"input":"*** Update File: a b\r\n@@\n-o\n+*** Add File: c\n"}`:        {{Path: "a b", Old: "o\n", New: "*** Add File: c\n"}},
+		`"apply_patch","tool_input":{"command":"*** Update File: a\n*** Move to: b"}`:                      {{Path: "a", Whole: true}, {Path: "b", Whole: true}},
+		`"Read","tool_input":{"file_path":"a"}`:                                                            nil,
+	} {
+		e, err := Parse(`{"hook_event_name":"PreToolUse","tool_name":`+input+`}`, "")
+		if err != nil || !slices.Equal(e.Edits, want) {
+			t.Errorf("%s: got %+v, %v", input, e.Edits, err)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(string(Sample("cursor", "/")))
+	f.Add(`{"toolName":"edit","toolArgs":"{\"path\":\"a\"}","toolResult":{"resultType":"failure"}}`)
+	f.Fuzz(func(t *testing.T, payload string) {
+		if e, err := Parse(payload, ""); err == nil {
+			if r := e.Deny(payload); !Denied([]byte(r.Stdout), r.Exit) {
+				t.Errorf("%+v", r)
+			}
+		}
+	})
+}

@@ -1,0 +1,217 @@
+// Package fixindex links entries to the commits that fixed them, by the markers in
+// commit messages. What it derives is cached in the clone's git folder.
+package fixindex
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/edsrzf/mmap-go"
+
+	"github.com/errlog-dev/errlog/gate"
+	"github.com/errlog-dev/errlog/gate/undo"
+	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/sys/git"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
+)
+
+const (
+	// version changes with the layout, and with how lines become keys.
+	version = 4
+
+	// The old segment is large and seldom written. The new one is small, and is
+	// written at every commit, until it is folded into the old.
+	oldFile  = "fixes.old"
+	newFile  = "fixes.new"
+	foldSize = 32 << 10
+	maxTips  = 32
+)
+
+// Link is a commit that has a marker or is a revert. It says nothing of which
+// entry is meant, or on which branches it is: those are worked out at each use.
+type Link struct {
+	Commit  string
+	Subject string
+	Reverts string
+	Markers []string
+	Files   []string // the code files that it changed
+	Fix     undo.Fix
+	// Squash is true of a commit that seems to hold more than one fix, or other work too.
+	Squash bool
+}
+
+// keys lists what the link is found by.
+func (l *Link) keys() []undo.Key {
+	keys := l.Fix.Probes()
+	if l.Squash {
+		keys = append(keys, l.Fix.OldLines()...)
+	}
+	for _, path := range l.Files {
+		keys = append(keys, pathKey(path))
+	}
+	return keys
+}
+
+// Index holds the links among the ancestors of some tips.
+type Index struct {
+	repo   git.Repo
+	common safefile.Dir
+	state  safefile.Dir
+	policy *gate.Policy
+	// Shallow lists the commits at which a shallow clone's history is cut.
+	Shallow []string
+	// Progress, if set, is told how the reading of fix commits goes.
+	Progress func(done, total int)
+
+	settings uint64
+	old, new segment
+	mapped   mmap.MMap
+	wanted   []string // the tips that Extend was given
+
+	// Read when a change first undoes something.
+	graph      *graph
+	everything []*Link
+}
+
+// Open reads the cache, and runs nothing. Close the index when done.
+func Open(repo git.Repo, commonDir string, policy *gate.Policy) *Index {
+	x := &Index{repo: repo, common: safefile.Dir(commonDir), state: project.StateIn(commonDir), policy: policy}
+	shallow, _ := x.common.Read("shallow", 64<<20) // absent in a full clone
+	x.Shallow = strings.Fields(string(shallow))
+	// A clone that is deepened gains ancestors below the tips that were scanned.
+	x.settings = xxhash.Sum64(fmt.Append(shallow, version, policy.Log.File, policy.Log.Rules, policy.Log.Notes, policy.Gate.Docs))
+	x.old.sum = x.settings
+	if f, err := os.Open(x.state.Path(oldFile)); err == nil {
+		x.mapped, _ = mmap.Map(f, mmap.RDONLY, 0)
+		_ = f.Close()
+		if old, ok := decodeSegment(x.mapped, x.settings); ok {
+			x.old = old
+		}
+	}
+	data, _ := x.state.Read(newFile, 1<<30)
+	var ok bool
+	if x.new, ok = decodeSegment(data, x.old.sum); !ok {
+		x.new.tips = x.old.tips
+	}
+	return x
+}
+
+// Close releases the cache's file.
+func (x *Index) Close() {
+	if x.mapped != nil {
+		_ = x.mapped.Unmap()
+	}
+	x.mapped, x.old = nil, segment{sum: x.settings}
+}
+
+// Empty reports whether no commit has a marker.
+func (x *Index) Empty() bool { return len(x.old.links)+len(x.new.links) == 0 }
+
+// ExtendTo is Extend for one commit that has been read already. The usual case,
+// a commit on top of a scanned one, then needs no walk of the history.
+func (x *Index) ExtendTo(objects *git.Objects, tip *git.Commit) error {
+	known := func(id string) bool { return slices.Contains(x.new.tips, id) }
+	// A message in another encoding is for git to convert.
+	if known(tip.ID) || len(tip.Parents) != 1 || !known(tip.Parent()) || !utf8.ValidString(tip.Message) {
+		return x.Extend(objects, tip.ID)
+	}
+	x.wanted = []string{tip.ID}
+	links, err := x.link(objects, []*git.Commit{tip})
+	if err != nil {
+		return err
+	}
+	x.new.tips = slices.DeleteFunc(x.new.tips, func(id string) bool { return id == tip.Parent() })
+	return x.save(objects, links)
+}
+
+// Extend brings in the ancestors of tips that have not been scanned.
+func (x *Index) Extend(objects *git.Objects, tips ...string) error {
+	x.wanted = tips
+	revs := slices.DeleteFunc(slices.Clone(tips), func(id string) bool { return slices.Contains(x.new.tips, id) })
+	if len(revs) == 0 {
+		return nil
+	}
+	for _, id := range x.new.tips {
+		revs = append(revs, "^"+id)
+	}
+	links, err := x.scan(objects, revs)
+	if err != nil {
+		return err
+	}
+	return x.save(objects, links)
+}
+
+func (x *Index) save(objects *git.Objects, links []*Link) error {
+	if err := x.add(links); !errors.Is(err, errDamaged) {
+		return err
+	}
+	return x.rebuild(objects)
+}
+
+func (x *Index) rebuild(objects *git.Objects) error {
+	x.Close()
+	x.new = segment{}
+	_ = os.Remove(x.state.Path(oldFile))
+	return x.Extend(objects, x.wanted...)
+}
+
+// add saves links and the wanted tips. The cache may be read-only: the index then lives in memory.
+func (x *Index) add(links []*Link) error {
+	tips := slices.Concat(x.wanted, x.new.tips)
+	tips = tips[:min(len(tips), max(maxTips, len(x.wanted)))]
+	recent, err := x.new.all()
+	if err != nil {
+		return err
+	}
+	data := encodeSegment(x.old.sum, tips, distinct(recent, links))
+	if len(data) > foldSize {
+		older, err := x.old.all()
+		if err != nil {
+			return err
+		}
+		folded := encodeSegment(x.settings, tips, distinct(older, recent, links))
+		x.Close()
+		_ = x.state.Cache(oldFile, folded)
+		x.old, _ = decodeSegment(folded, x.settings)
+		data = encodeSegment(x.old.sum, tips, nil)
+	}
+	_ = x.state.Cache(newFile, data)
+	x.new, _ = decodeSegment(data, x.old.sum)
+	return nil
+}
+
+// distinct joins lists. A commit is scanned again when the tip above it is forgotten.
+func distinct(lists ...[]*Link) []*Link {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Concat(lists...), func(l *Link) bool {
+		again := seen[l.Commit]
+		seen[l.Commit] = true
+		return again
+	})
+}
+
+// read gets links from both segments. If one is damaged it builds the cache anew,
+// or with no objects to read, leaves that to the next commit.
+func (x *Index) read(objects *git.Objects, from func(segment) ([]*Link, error)) ([]*Link, error) {
+	both := func() ([]*Link, error) {
+		older, oldErr := from(x.old)
+		recent, newErr := from(x.new)
+		return distinct(older, recent), errors.Join(oldErr, newErr)
+	}
+	if links, damage := both(); damage == nil || objects == nil {
+		return links, nil
+	}
+	if err := x.rebuild(objects); err != nil {
+		return nil, err
+	}
+	return both()
+}
+
+func (x *Index) find(objects *git.Objects, keys []undo.Key) ([]*Link, error) {
+	return x.read(objects, func(s segment) ([]*Link, error) { return s.find(keys) })
+}

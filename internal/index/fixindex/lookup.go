@@ -1,0 +1,98 @@
+package fixindex
+
+import (
+	"slices"
+
+	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/gate"
+	"github.com/errlog-dev/errlog/gate/undo"
+	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/sys/git"
+)
+
+// Commit is one that names an entry.
+type Commit struct {
+	ID      string   `json:"commit"`
+	Subject string   `json:"subject"`
+	Files   []string `json:"files"`
+}
+
+// atHead returns what pick keeps of the links among HEAD's ancestors, oldest first.
+func atHead(p *project.Project, progress func(done, total int), pick func(*Index, *git.Objects) ([]*Link, error)) ([]*Link, error) {
+	if !p.InGit {
+		return nil, nil
+	}
+	common, err := p.CommonDir()
+	if err != nil {
+		return nil, err
+	}
+	objects, err := p.Git.Objects()
+	if err != nil {
+		return nil, err
+	}
+	defer objects.Close()
+	head, err := objects.Read(gate.MaxMessage, "HEAD")
+	if err != nil || head[0].ID == "" {
+		return nil, err
+	}
+	x := Open(p.Git, common, gate.NewPolicy(p.Config))
+	defer x.Close()
+	x.Progress = progress
+	if err := x.ExtendTo(objects, head[0].Commit()); err != nil {
+		return nil, err
+	}
+	links, err := pick(x, objects)
+	if err != nil || len(links) == 0 {
+		return nil, err
+	}
+	return x.ancestors(head[0].ID, links)
+}
+
+// Commits lists the commits up to HEAD whose markers name an entry, oldest first.
+func Commits(p *project.Project, log entry.Log, e *entry.Entry, progress func(done, total int), logs func(*git.Objects) LogAt) ([]Commit, error) {
+	// Most markers are the whole AREA of another entry, which shows without a search of the log.
+	others := map[string]bool{}
+	for other := range log.All() {
+		others[entry.Key(other.Area)] = true
+	}
+	delete(others, entry.Key(e.Area))
+	links, err := atHead(p, progress, func(x *Index, objects *git.Objects) ([]*Link, error) {
+		n := namer{log, logs(objects)}
+		links, err := x.read(objects, segment.all)
+		return slices.DeleteFunc(links, func(l *Link) bool {
+			return !slices.ContainsFunc(l.Markers, func(marker string) bool {
+				if others[entry.Key(marker)] {
+					return false
+				}
+				// To read an old log for each marker that fits another entry would take too long.
+				today := log.Find(marker).Named()
+				return (len(today) == 0 || slices.Contains(today, e)) && slices.Contains(n.named(l.Commit, marker), e)
+			})
+		}), err
+	})
+	commits := make([]Commit, len(links))
+	for i, l := range links {
+		commits[i] = Commit{l.Commit, l.Subject, append([]string{}, l.Files...)}
+	}
+	return commits, err
+}
+
+// Touching lists the commits with markers that changed any of the paths. With quick
+// set it runs nothing and trusts the cache as it stands, which may know other branches too.
+func Touching(p *project.Project, paths []string, quick bool) ([]*Link, error) {
+	keys := make([]undo.Key, len(paths))
+	for i, path := range paths {
+		keys[i] = pathKey(path)
+	}
+	pick := func(x *Index, objects *git.Objects) ([]*Link, error) { return x.find(objects, keys) }
+	if !quick {
+		return atHead(p, nil, pick)
+	}
+	common, err := p.CommonDir()
+	if err != nil {
+		return nil, err
+	}
+	x := Open(p.Git, common, gate.NewPolicy(p.Config))
+	defer x.Close()
+	return pick(x, nil)
+}
