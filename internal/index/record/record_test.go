@@ -85,7 +85,7 @@ func TestEveryKindLoadsAlikeFromFilesAndCache(t *testing.T) {
 		{Kind: Decision, Title: "d", Path: ".ai/why/main.md", Line: 5, Status: "agent-initiated", Body: "body",
 			Files: []string{"z.go"}, Rejected: "r", Risk: "k", Unreviewed: true},
 	}
-	var cache []uint64
+	var cached []uint64
 	for range 2 {
 		got, warnings := load(p)
 		for i := range got {
@@ -97,9 +97,9 @@ func TestEveryKindLoadsAlikeFromFilesAndCache(t *testing.T) {
 		if !reflect.DeepEqual(got, want) || len(warnings) != 1 || !strings.HasPrefix(warnings[0], ".ailog:1:") {
 			t.Fatalf("got %+v\nwith warnings %q", got, warnings)
 		}
-		cache = append(cache, cache.StampOf(p.Files, project.CacheDir+"/records").Key)
+		cached = append(cached, cache.StampOf(p.Files, project.CacheDir+"/records").Key)
 	}
-	if cached[0] == 0 || cache[0] != cache[1] {
+	if cached[0] == 0 || cached[0] != cached[1] {
 		t.Errorf("the cache was not written just once: %v", cached)
 	}
 }
