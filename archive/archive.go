@@ -2,12 +2,12 @@
 package archive
 
 import (
-	"errors"
 	"strings"
 	"time"
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/edit/splice"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // Plan is what archiving would do.
@@ -116,7 +116,8 @@ func conserved(changes []Change, folded map[*entry.Entry]bool, after entry.Log) 
 		}
 	}
 	if !after.Holds(before) {
-		return errors.New("archiving would change what an entry says, so nothing was moved\nhint: run errlog lint, and mend the stray lines between entries")
+		return hint.New("archiving would change what an entry says, so nothing was moved",
+			"run errlog lint, and mend the stray lines between entries")
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // style is how a file's or an entry's lines are laid out.
@@ -20,7 +21,7 @@ func (v *Values) Settle() error {
 	settled := Values{Date: plainDate(strings.TrimSpace(v.Date)), Area: strings.Join(strings.Fields(v.Area), " ")}
 	for name, value := range v.Each {
 		if len(value) > MaxValue {
-			return fmt.Errorf("%s is over the limit of %s\nhint: keep the lines that identify the error", name, text.Size(MaxValue))
+			return hint.Add(fmt.Errorf("%s is over the limit of %s", name, text.Size(MaxValue)), "keep the lines that identify the error")
 		}
 		if strings.Contains(value, "\x00") {
 			return fmt.Errorf("%s holds a NUL byte, so it is not text", name)

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -38,7 +39,7 @@ func command(doc *jsonc.Doc, e event) string {
 
 // AddAgent has a host call errlog at a set of events. An entry that is there
 // already keeps its matcher and timeout.
-func (in *Installer) AddAgent(h Host, set Events) error {
+func (in *Installer) AddAgent(ctx context.Context, h Host, set Events) error {
 	if in.p.InGit {
 		if _, err := in.recordProgram(); err != nil {
 			return err
@@ -52,7 +53,7 @@ func (in *Installer) AddAgent(h Host, set Events) error {
 	if err != nil {
 		return err
 	}
-	return in.Edit(file, func(old string) (string, error) {
+	return in.Edit(ctx, file, func(old string) (string, error) {
 		return editJSON(old, func(doc *jsonc.Doc) error {
 			for _, e := range h.events {
 				if e.set&set == 0 || h.isPlain(installed[e.name]) || h.isPlain(command(doc, e)) {
@@ -81,10 +82,10 @@ func (h Host) add(doc *jsonc.Doc, e event) error {
 }
 
 // RemoveAgent undoes AddAgent.
-func (in *Installer) RemoveAgent(h Host, set Events) error {
+func (in *Installer) RemoveAgent(ctx context.Context, h Host, set Events) error {
 	var errs []error
 	for _, file := range h.files() {
-		errs = append(errs, in.strip(file, func(old string) (string, error) {
+		errs = append(errs, in.strip(ctx, file, func(old string) (string, error) {
 			return editJSON(old, func(doc *jsonc.Doc) error {
 				had := doc.Get("hooks") != ""
 				for _, e := range h.events {

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/templates"
 )
 
@@ -60,7 +62,7 @@ func (n Name) calledIn(script string) bool {
 
 // AddGitHook has git run errlog for a hook, through whatever owns the hooks.
 // Where that cannot be done it changes nothing, and Verify gives the mend.
-func (in *Installer) AddGitHook(name Name) error {
+func (in *Installer) AddGitHook(ctx context.Context, name Name) error {
 	if !in.p.InGit {
 		return project.ErrNoGit
 	}
@@ -72,12 +74,12 @@ func (in *Installer) AddGitHook(name Name) error {
 		return nil
 	}
 	if name == CommitMsg {
-		if err := in.removeFromManagers(LinkNotes); err != nil {
+		if err := in.removeFromManagers(ctx, LinkNotes); err != nil {
 			return err
 		}
 	}
 	if dir, active := huskyDir(in.p, in.dirs); dir != "" {
-		if err := in.addHusky(dir, name); err != nil || active {
+		if err := in.addHusky(ctx, dir, name); err != nil || active {
 			return err
 		}
 	}
@@ -91,10 +93,10 @@ func (in *Installer) AddGitHook(name Name) error {
 	// A manager's configuration covers every clone. Until the manager has
 	// written its own hook file in this one, a shim stands in.
 	slot := in.hook(name, "")
-	if managed, err := in.addLefthook(name, slot); err != nil || managed && slot.isLefthook() {
+	if managed, err := in.addLefthook(ctx, name, slot); err != nil || managed && slot.isLefthook() {
 		return err
 	}
-	if shim.Yield, err = in.addPreCommit(name); err != nil {
+	if shim.Yield, err = in.addPreCommit(ctx, name); err != nil {
 		return err
 	}
 	if slot.isPreCommit() {
@@ -102,7 +104,7 @@ func (in *Installer) AddGitHook(name Name) error {
 			return nil
 		}
 	}
-	return in.addShim(name, slot, shim)
+	return in.addShim(ctx, name, slot, shim)
 }
 
 func (in *Installer) hook(name Name, suffix string) hookFile {
@@ -110,9 +112,9 @@ func (in *Installer) hook(name Name, suffix string) hookFile {
 }
 
 // addShim writes errlog's own hook file, and moves aside the one in its place.
-func (in *Installer) addShim(name Name, slot hookFile, shim templates.Shim) error {
+func (in *Installer) addShim(ctx context.Context, name Name, slot hookFile, shim templates.Shim) error {
 	earlier := in.hook(name, templates.EarlierSuffix)
-	if rel, ok := within(in.p.Root, slot.path); ok && safefile.Inside(rel) && !in.mayChange(rel) {
+	if rel, ok := within(in.p.Root, slot.path); ok && safefile.Inside(rel) && !in.mayChange(ctx, rel) {
 		return nil
 	}
 	write, foreign := slot.step(), slot.exists && !slot.isShim()
@@ -170,8 +172,8 @@ const runnable fs.FileMode = 0o755
 
 func (in *Installer) moveAside(from, to hookFile) error {
 	if to.exists && string(to.data) != string(from.data) {
-		return fmt.Errorf("cannot move %s aside: %s holds another hook\nhint: delete the one that you no longer need, then try again",
-			Shown(in.p, from.path), Shown(in.p, to.path))
+		return hint.Add(fmt.Errorf("cannot move %s aside: %s holds another hook", Shown(in.p, from.path), Shown(in.p, to.path)),
+			"delete the one that you no longer need, then try again")
 	}
 	in.move(from, to)
 	return nil
@@ -184,20 +186,20 @@ func (in *Installer) move(from, to hookFile) {
 }
 
 // RemoveGitHook undoes AddGitHook, and puts back the hook that was there before.
-func (in *Installer) RemoveGitHook(name Name) error {
+func (in *Installer) RemoveGitHook(ctx context.Context, name Name) error {
 	if !in.p.InGit {
 		return project.ErrNoGit
 	}
 	// core.hooksPath may have changed since, which leaves a shim in git's own folder.
 	for _, dir := range slices.CompactFunc([]string{in.dirs.Hooks, filepath.Join(in.dirs.Common, "hooks")}, sameFile) {
 		_, private := within(in.dirs.Common, dir)
-		if rel, inside := within(in.p.Root, dir); private || inside && !in.isShared(rel+"/"+name.file()) {
+		if rel, inside := within(in.p.Root, dir); private || inside && !in.isShared(ctx, rel+"/"+name.file()) {
 			if err := in.removeShims(filepath.Join(dir, name.file()), name); err != nil {
 				return err
 			}
 		}
 	}
-	return in.removeFromManagers(name)
+	return in.removeFromManagers(ctx, name)
 }
 
 func (in *Installer) removeShims(path string, name Name) error {

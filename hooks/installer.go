@@ -4,6 +4,7 @@
 package hooks
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"os"
@@ -67,15 +68,15 @@ type Change struct {
 }
 
 // NewInstaller starts an empty set of changes. Outside git it can only edit files.
-func NewInstaller(p *project.Project) (in *Installer, err error) {
+func NewInstaller(ctx context.Context, p *project.Project) (in *Installer, err error) {
 	in = &Installer{p: p, wanted: map[string]string{}}
 	if !p.InGit {
 		return in, nil
 	}
-	if in.dirs, err = p.Dirs(); err != nil {
+	if in.dirs, err = p.Dirs(ctx); err != nil {
 		return nil, err
 	}
-	in.config, err = p.Git.Settings(`^(merge\.)?errlog\.`, "--local")
+	in.config, err = p.Git.Settings(ctx, `^(merge\.)?errlog\.`, "--local")
 	in.SelfOnly = in.config[keySelfOnly] == "true"
 	return in, err
 }
@@ -89,7 +90,7 @@ func (in *Installer) Note(note string) {
 
 // Edit changes a file of the work tree. A missing file is empty, and a file
 // edited to nothing is removed.
-func (in *Installer) Edit(name string, edit func(old string) (string, error)) error {
+func (in *Installer) Edit(ctx context.Context, name string, edit func(old string) (string, error)) error {
 	step, err := in.files.File(in.p.Files, name)
 	if err != nil {
 		return err
@@ -98,15 +99,15 @@ func (in *Installer) Edit(name string, edit func(old string) (string, error)) er
 	if err := edited.Edit(edit); err != nil {
 		return err
 	}
-	if !edited.Changes() || in.mayChange(step.Name) {
+	if !edited.Changes() || in.mayChange(ctx, step.Name) {
 		*step = edited
 	}
 	return nil
 }
 
 // mayChange reports whether a work tree file may be touched, and says so if not.
-func (in *Installer) mayChange(name string) bool {
-	if in.isShared(name) {
+func (in *Installer) mayChange(ctx context.Context, name string) bool {
+	if in.isShared(ctx, name) {
 		in.Note("left " + name + " alone: git tracks it, and this clone is set up with --self-only")
 		return false
 	}
@@ -114,20 +115,20 @@ func (in *Installer) mayChange(name string) bool {
 }
 
 // isShared reports whether SelfOnly rules out changing a file.
-func (in *Installer) isShared(name string) bool {
+func (in *Installer) isShared(ctx context.Context, name string) bool {
 	if !in.SelfOnly {
 		return false
 	}
-	tracked, err := in.p.Git.InIndex(name)
+	tracked, err := in.p.Git.InIndex(ctx, name)
 	return tracked || err != nil
 }
 
 // Create writes a file unless something has its name.
-func (in *Installer) Create(name, content string) error {
+func (in *Installer) Create(ctx context.Context, name, content string) error {
 	if in.Exists(name) {
 		return nil
 	}
-	return in.Edit(name, func(string) (string, error) { return content, nil })
+	return in.Edit(ctx, name, func(string) (string, error) { return content, nil })
 }
 
 // Exists reports whether the work tree has a file or folder, before any change.
@@ -139,17 +140,17 @@ func exists(path string) bool {
 }
 
 // RemoveBlock takes a marked block out, and the file if it held nothing else.
-func (in *Installer) RemoveBlock(name string, fence block.Fence) error {
-	return in.strip(name, fence.Remove)
+func (in *Installer) RemoveBlock(ctx context.Context, name string, fence block.Fence) error {
+	return in.strip(ctx, name, fence.Remove)
 }
 
 // strip is Edit for removing. A file that cannot hold anything of errlog's,
 // such as a link out of the repository, does not stand in its way.
-func (in *Installer) strip(name string, edit func(old string) (string, error)) error {
+func (in *Installer) strip(ctx context.Context, name string, edit func(old string) (string, error)) error {
 	if !mentionsErrlog(in.p, name) {
 		return nil
 	}
-	return in.Edit(name, edit)
+	return in.Edit(ctx, name, edit)
 }
 
 // editGitFile changes a file in the git folder that all worktrees share.
@@ -214,7 +215,7 @@ func (in *Installer) Plan() ([]Change, error) {
 }
 
 // Apply makes the changes and returns them.
-func (in *Installer) Apply() ([]Change, error) {
+func (in *Installer) Apply(ctx context.Context) ([]Change, error) {
 	changes, err := in.Plan()
 	if err != nil {
 		return nil, err
@@ -225,7 +226,7 @@ func (in *Installer) Apply() ([]Change, error) {
 	// Settings go first: a new hook may need the recorded path at once.
 	for _, c := range changes {
 		if c.Action == Set || c.Action == Unset {
-			if err := in.p.Git.SetLocalConfig(c.Path, c.To); err != nil {
+			if err := in.p.Git.SetLocalConfig(ctx, c.Path, c.To); err != nil {
 				return nil, err
 			}
 		}

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"context"
 	"errors"
 	"path"
 	"slices"
@@ -49,10 +50,10 @@ func huskyDir(p *project.Project, dirs git.Dirs) (dir string, active bool) {
 const shebang = "#!/bin/sh\n"
 
 // addHusky puts errlog first in the script, whose own lines may exit.
-func (in *Installer) addHusky(dir string, name Name) error {
+func (in *Installer) addHusky(ctx context.Context, dir string, name Name) error {
 	file := dir + "/" + name.file()
 	gitRunsIt := in.p.Files.Path(dir) == in.dirs.Hooks
-	err := in.Edit(file, func(old string) (string, error) {
+	err := in.Edit(ctx, file, func(old string) (string, error) {
 		if _, ours := name.fence().Get(old); !ours && name.calledIn(old) {
 			return old, nil
 		}
@@ -72,7 +73,7 @@ func (in *Installer) addHusky(dir string, name Name) error {
 		return err
 	}
 	step, err := in.files.File(in.p.Files, file)
-	if err == nil && !in.isShared(file) && !readHook(in.p.Files.Path(file)).runs {
+	if err == nil && !in.isShared(ctx, file) && !readHook(in.p.Files.Path(file)).runs {
 		step.Mode = runnable
 	}
 	return err
@@ -101,7 +102,7 @@ func inLefthook(p *project.Project, name Name) bool {
 }
 
 // addLefthook reports whether the hook is lefthook's to run.
-func (in *Installer) addLefthook(name Name, slot hookFile) (bool, error) {
+func (in *Installer) addLefthook(ctx context.Context, name Name, slot hookFile) (bool, error) {
 	files := lefthookConfigs(in.p, "")
 	if len(files) == 0 || inLefthook(in.p, name) {
 		return len(files) > 0, nil
@@ -115,7 +116,7 @@ func (in *Installer) addLefthook(name Name, slot hookFile) (bool, error) {
 		files = append(lefthookConfigs(in.p, "-local"), "lefthook-local.yml")
 	}
 	h := templates.Lefthook{Hook: name.template(), Config: files[0]}
-	_, err := in.editManager(files[0], func(old string) (string, error) {
+	_, err := in.editManager(ctx, files[0], func(old string) (string, error) {
 		switch path.Ext(files[0]) {
 		case ".toml":
 			return addTOML(old, name.fence(), h.TOML())
@@ -143,7 +144,7 @@ func inPreCommit(p *project.Project) bool {
 // addPreCommit reports whether pre-commit's configuration will have the hook.
 // Only commit-msg goes there: pre-commit shows a push's hooks just one of its
 // refs, whereas it runs a shim with all of them.
-func (in *Installer) addPreCommit(name Name) (bool, error) {
+func (in *Installer) addPreCommit(ctx context.Context, name Name) (bool, error) {
 	switch {
 	case name != CommitMsg || !in.Exists(preCommitConfig):
 		return false, nil
@@ -152,24 +153,24 @@ func (in *Installer) addPreCommit(name Name) (bool, error) {
 	case in.SelfOnly:
 		return false, nil
 	}
-	return in.editManager(preCommitConfig, func(old string) (string, error) {
+	return in.editManager(ctx, preCommitConfig, func(old string) (string, error) {
 		return yamledit.Insert(old, name.fence(), templates.PreCommit(name.template()), "repos")
 	})
 }
 
 // editManager is Edit, but only makes a note of a layout that it cannot add to.
-func (in *Installer) editManager(file string, edit func(string) (string, error)) (done bool, err error) {
-	if err = in.Edit(file, edit); errors.Is(err, yamledit.ErrLayout) {
+func (in *Installer) editManager(ctx context.Context, file string, edit func(string) (string, error)) (done bool, err error) {
+	if err = in.Edit(ctx, file, edit); errors.Is(err, yamledit.ErrLayout) {
 		in.Note("did not edit " + err.Error())
 		return false, nil
 	}
 	return err == nil, err
 }
 
-func (in *Installer) removeFromManagers(name Name) error {
+func (in *Installer) removeFromManagers(ctx context.Context, name Name) error {
 	var errs []error
 	if dir, _ := huskyDir(in.p, in.dirs); dir != "" {
-		errs = append(errs, in.strip(dir+"/"+name.file(), func(old string) (string, error) {
+		errs = append(errs, in.strip(ctx, dir+"/"+name.file(), func(old string) (string, error) {
 			rest, err := name.fence().Remove(old)
 			if rest == shebang && rest != old {
 				rest = ""
@@ -178,7 +179,7 @@ func (in *Installer) removeFromManagers(name Name) error {
 		}))
 	}
 	for _, file := range allLefthookConfigs(in.p) {
-		errs = append(errs, in.strip(file, func(old string) (string, error) {
+		errs = append(errs, in.strip(ctx, file, func(old string) (string, error) {
 			switch path.Ext(file) {
 			case ".toml":
 				return name.fence().Remove(old)
@@ -193,7 +194,7 @@ func (in *Installer) removeFromManagers(name Name) error {
 			return yamledit.Remove(old, name.fence(), "", name.file(), "commands")
 		}))
 	}
-	return errors.Join(append(errs, in.strip(preCommitConfig, func(old string) (string, error) {
+	return errors.Join(append(errs, in.strip(ctx, preCommitConfig, func(old string) (string, error) {
 		return yamledit.Remove(old, name.fence(), "[]", "repos")
 	}))...)
 }

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"context"
 	"errors"
 	"strings"
 
@@ -19,10 +20,10 @@ type mcpFile struct {
 const mcpTable = "[mcp_servers.errlog]"
 
 // AddMCP registers errlog's MCP server with a host, unless a server has its name.
-func (in *Installer) AddMCP(h Host) error {
+func (in *Installer) AddMCP(ctx context.Context, h Host) error {
 	var errs []error
 	for _, file := range h.mcp {
-		errs = append(errs, in.Edit(file.name, file.add))
+		errs = append(errs, in.Edit(ctx, file.name, file.add))
 	}
 	return errors.Join(errs...)
 }
@@ -41,10 +42,10 @@ func (f mcpFile) add(old string) (string, error) {
 	return editJSON(old, func(doc *jsonc.Doc) error { return doc.Add("{"+server+"}", f.key, "errlog") })
 }
 
-func (in *Installer) removeMCP(h Host) error {
+func (in *Installer) removeMCP(ctx context.Context, h Host) error {
 	var errs []error
 	for _, file := range h.mcp {
-		errs = append(errs, in.strip(file.name, file.remove))
+		errs = append(errs, in.strip(ctx, file.name, file.remove))
 	}
 	return errors.Join(errs...)
 }

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"context"
 	"errors"
 	"strconv"
 	"strings"
@@ -15,7 +16,7 @@ const attributesFile, ownAttributesFile = ".gitattributes", "info/attributes"
 
 // AddMergeDriver has git merge the records with errlog. A clone without the
 // driver in its configuration merges them as text.
-func (in *Installer) AddMergeDriver() error {
+func (in *Installer) AddMergeDriver(ctx context.Context) error {
 	if !in.p.InGit {
 		return project.ErrNoGit
 	}
@@ -31,22 +32,22 @@ func (in *Installer) AddMergeDriver() error {
 	if in.SelfOnly {
 		return in.editGitFile(ownAttributesFile, set)
 	}
-	return in.Edit(attributesFile, set)
+	return in.Edit(ctx, attributesFile, set)
 }
 
 // RemoveMergeDriver undoes AddMergeDriver.
-func (in *Installer) RemoveMergeDriver() error {
+func (in *Installer) RemoveMergeDriver(ctx context.Context) error {
 	in.wanted[keyName], in.wanted[keyDriver] = "", ""
-	return errors.Join(in.RemoveBlock(attributesFile, fence()), in.editGitFile(ownAttributesFile, fence().Remove))
+	return errors.Join(in.RemoveBlock(ctx, attributesFile, fence()), in.editGitFile(ownAttributesFile, fence().Remove))
 }
 
 // VerifyMergeDriver reports whether git merges the log with errlog.
-func VerifyMergeDriver(p *project.Project) Status {
+func VerifyMergeDriver(ctx context.Context, p *project.Project) Status {
 	log := p.Config.Log.File
-	if driver, _ := p.Git.Line("config", keyDriver); !strings.Contains(driver, "hook merge") {
+	if driver, _ := p.Git.Line(ctx, "config", keyDriver); !strings.Contains(driver, "hook merge") {
 		return Status{Problem: "the merge driver is not set up in this clone", Mend: "run errlog init"}
 	}
-	switch name, _ := p.Git.MergeAttribute(log); name {
+	switch name, _ := p.Git.MergeAttribute(ctx, log); name {
 	case "errlog":
 		return Status{Live: true}
 	case "unspecified", "":

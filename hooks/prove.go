@@ -26,8 +26,8 @@ const probeLog = "[2000-01-01] AREA: probe\n  ERROR: none\n  CAUSE: none\n  FIX:
 // Prove has git refuse an unlogged fix and take a logged one, through a copy of
 // the commit-msg hook that Verify found live. It does so in a scratch repository,
 // so that neither the user's index and history nor their other hooks take part.
-func Prove(p *project.Project, s Status) (err error) {
-	dirs, err := p.Dirs()
+func Prove(ctx context.Context, p *project.Project, s Status) (err error) {
+	dirs, err := p.Dirs(ctx)
 	if err != nil {
 		return err
 	}
@@ -49,15 +49,15 @@ func Prove(p *project.Project, s Status) (err error) {
 	}); err != nil {
 		return err
 	}
-	repo, err := git.Scratch(dir)
+	repo, err := git.Scratch(ctx, dir)
 	if err != nil {
 		return err
 	}
-	if _, err := repo.Run("add", "errors.txt", "probe.c"); err != nil {
+	if _, err := repo.Run(ctx, "add", "errors.txt", "probe.c"); err != nil {
 		return err
 	}
 	commit := func(message string) error {
-		_, err := repo.Run("-c", "core.hooksPath="+filepath.Join(dir, "hooks"), "-c", keyPath+"="+recordedProgram(p), "commit", "-qm", message)
+		_, err := repo.Run(ctx, "-c", "core.hooksPath="+filepath.Join(dir, "hooks"), "-c", keyPath+"="+recordedProgram(ctx, p), "commit", "-qm", message)
 		return err
 	}
 	if commit("fix: an error that nobody logged") == nil {

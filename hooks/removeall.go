@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -68,21 +69,21 @@ func (in *Installer) restoreOriginals() {
 
 // RemoveAll takes out everything that this package installs. The caller's own
 // removals run as more, so that they count when git's ignore list is cut down.
-func (in *Installer) RemoveAll(more func() error) error {
+func (in *Installer) RemoveAll(ctx context.Context, more func() error) error {
 	in.removing = true
 	var errs []error
 	if in.p.InGit {
 		in.restoreOriginals()
 		for _, name := range []Name{CommitMsg, PrePush, PrepareCommitMsg, LinkNotes} {
-			errs = append(errs, in.RemoveGitHook(name))
+			errs = append(errs, in.RemoveGitHook(ctx, name))
 		}
-		errs = append(errs, in.RemoveMergeDriver())
+		errs = append(errs, in.RemoveMergeDriver(ctx))
 		for key := range in.config {
 			in.wanted[key] = ""
 		}
 	}
 	for _, host := range Hosts() {
-		errs = append(errs, in.RemoveAgent(host, Memory|TurnEnd), in.removeMCP(host))
+		errs = append(errs, in.RemoveAgent(ctx, host, Memory|TurnEnd), in.removeMCP(ctx, host))
 	}
 	errs = append(errs, more())
 	if in.p.InGit {

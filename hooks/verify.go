@@ -2,15 +2,16 @@ package hooks
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/templates"
 )
 
@@ -28,21 +29,20 @@ type Status struct {
 
 // Failure is an error as a status. The error's own hint, if it has one, is the mend.
 func Failure(err error, mend string) Status {
-	problem, hint, _ := strings.Cut(err.Error(), "\nhint: ")
-	return Status{Problem: text.Line(problem), Mend: cmp.Or(text.Line(hint), mend)}
+	return Status{Problem: text.Line(err.Error()), Mend: cmp.Or(append(hint.Of(err), mend)...)}
 }
 
 // Verify reports on a hook. It runs git once, and again if errlog is not on PATH.
-func Verify(p *project.Project, name Name) Status {
+func Verify(ctx context.Context, p *project.Project, name Name) Status {
 	if !p.InGit {
 		return Status{Problem: "this is not a git repository", Mend: "run git init, then errlog init"}
 	}
-	dirs, err := p.Dirs()
+	dirs, err := p.Dirs(ctx)
 	if err != nil {
 		return Failure(err, "check core.hooksPath, and that git works in this folder")
 	}
 	s := trace(p, dirs, name)
-	if s.Live && !canFindErrlog(p) {
+	if s.Live && !canFindErrlog(ctx, p) {
 		return Status{Problem: "the " + string(name) + " hook cannot find errlog", Mend: "put errlog on PATH, or " + name.mend()}
 	}
 	return s
@@ -106,12 +106,12 @@ func runsLegacy(preCommit hookFile, name Name) bool {
 }
 
 // canFindErrlog looks for the program as the hooks do.
-func canFindErrlog(p *project.Project) bool {
-	return isProgram("errlog") || isProgram(recordedProgram(p))
+func canFindErrlog(ctx context.Context, p *project.Project) bool {
+	return isProgram("errlog") || isProgram(recordedProgram(ctx, p))
 }
 
-func recordedProgram(p *project.Project) string {
-	path, _ := p.Git.Line("config", keyPath)
+func recordedProgram(ctx context.Context, p *project.Project) string {
+	path, _ := p.Git.Line(ctx, "config", keyPath)
 	return path
 }
 

@@ -1,13 +1,13 @@
 package main
 
 import (
-	"errors"
 	"os"
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
 	"github.com/errlog-dev/errlog/internal/index/search"
 	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // entryFlags are an entry's fields, for every command that sets them.
@@ -58,7 +58,7 @@ func (c addCmd) Run(a *app) error {
 	}
 	var advise func(*entry.Entry) string
 	if len(drafts) == 1 && !a.JSON { // it asks git, so only where the advice is shown
-		advise = errorlog.Advisor(p)
+		advise = errorlog.Advisor(a.ctx, p)
 	}
 	added, err := errorlog.Add(p, drafts...)
 	if err != nil {
@@ -113,12 +113,13 @@ func (c addCmd) drafts(a *app, p *project.Project) ([]entry.Values, error) {
 		errorlog.Overlay(&piped, &v)
 		return []entry.Values{piped}, err
 	case c.Stdin:
-		return nil, errors.New("--stdin needs piped input\nhint: leave it out to get a form")
+		return nil, hint.New("--stdin needs piped input", "leave it out to get a form")
 	case v.Area != "" && v.Error != "" && v.Cause != "":
 	case a.interactive():
 		err = askNew(p, &v)
 	default:
-		err = usagef("an entry needs --area, --error and --cause\nhint: if the cause is not known yet, give your best guess, and mend it later with errlog edit")
+		err = hint.Add(usagef("an entry needs --area, --error and --cause"),
+			"if the cause is not known yet, give your best guess, and mend it later with errlog edit")
 	}
 	return []entry.Values{v}, err
 }

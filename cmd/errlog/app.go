@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // globals are the flags of every command.
@@ -25,6 +27,7 @@ type globals struct {
 // app is what each command's Run method is given.
 type app struct {
 	globals
+	ctx    context.Context
 	in     *os.File
 	out    *bufio.Writer // flushed when the command ends, and before anything goes to errOut
 	errOut *os.File
@@ -42,6 +45,10 @@ func (a *app) notef(format string, args ...any) {
 }
 
 func (a *app) warnf(format string, args ...any) { a.notef("errlog: warning: "+format+"\n", args...) }
+
+func (a *app) hintf(format string, args ...any) {
+	a.notef("%s\n", hint.Format("", fmt.Sprintf(format, args...)))
+}
 
 // colour is the parameter of an ANSI escape.
 type colour string

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-
 	"github.com/errlog-dev/errlog/internal/app/check"
 	"github.com/errlog-dev/errlog/internal/app/ci"
 	"github.com/errlog-dev/errlog/internal/app/mergedriver"
@@ -39,14 +38,14 @@ func (c checkCmd) Run(a *app) error {
 	}
 	var r check.Range
 	if c.Range != nil {
-		r, err = repo.Parse(*c.Range)
+		r, err = repo.Parse(a.ctx, *c.Range)
 	} else {
-		r, err = ci.FindRange(repo)
+		r, err = ci.FindRange(a.ctx, repo)
 	}
 	if err != nil {
 		return err
 	}
-	report, err := check.Run(repo, r)
+	report, err := check.Run(a.ctx, repo, r)
 	if err != nil {
 		return err
 	}
@@ -76,7 +75,7 @@ func (c checkCmd) worktree(a *app) error {
 	if err != nil {
 		return err
 	}
-	v, err := check.Worktree(p, a.progress(readingFixes))
+	v, err := check.Worktree(a.ctx, p, a.progress(readingFixes))
 	switch {
 	case err != nil:
 		return err
@@ -99,23 +98,23 @@ func (a *app) repo() (*project.Project, check.Repo, error) {
 	if err != nil {
 		return nil, check.Repo{}, err
 	}
-	repo, err := check.Open(p, a.Log != "", a.progress(readingFixes))
+	repo, err := check.Open(a.ctx, p, a.Log != "", a.progress(readingFixes))
 	return p, repo, err
 }
 
 // judgePush reads git's lines about a push, and judges the ranges that they stand for.
-func (a *app) judgePush(repo check.Repo, ranges func(lines string) ([]check.Range, error)) error {
+func (a *app) judgePush(repo check.Repo, ranges func(ctx context.Context, lines string) ([]check.Range, error)) error {
 	lines, err := safefile.ReadAll(a.in, "the list of refs", maxRefLines)
 	if err != nil {
 		return err
 	}
-	list, err := ranges(string(lines))
+	list, err := ranges(a.ctx, string(lines))
 	if err != nil {
 		return err
 	}
 	var refused error
 	for _, r := range list {
-		report, err := check.Run(repo, r)
+		report, err := check.Run(a.ctx, repo, r)
 		if err != nil {
 			return err
 		}
@@ -139,17 +138,19 @@ func (c prePushCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	if err := a.judgePush(repo, func(lines string) ([]check.Range, error) { return repo.PrePush(c.Remote, lines) }); err != nil {
+	if err := a.judgePush(repo, func(ctx context.Context, lines string) ([]check.Range, error) {
+		return repo.PrePush(ctx, c.Remote, lines)
+	}); err != nil {
 		return err
 	}
-	why.PrePush(context.Background(), p, a.errOut)
+	why.PrePush(a.ctx, p, a.errOut)
 	return nil
 }
 
 type preReceiveCmd struct{}
 
 func (preReceiveCmd) Run(a *app) error {
-	repo, err := check.OpenServer(a.progress(readingFixes))
+	repo, err := check.OpenServer(a.ctx, a.progress(readingFixes))
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // The groups of --help.
@@ -115,7 +117,7 @@ func route(args []string) (command, []string, error) {
 			return c, rest, nil
 		}
 	}
-	return command{}, nil, usagef("unknown command %q%s\nhint: see errlog --help", name, didYouMean(name))
+	return command{}, nil, hint.Add(usagef("unknown command %q%s", name, didYouMean(name)), "see errlog --help")
 }
 
 // parse is kong's Parse, but refuses a last flag that lacks its value. Since

@@ -6,6 +6,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/index/signature"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 type contextCmd struct {
@@ -32,9 +33,9 @@ func (a *app) printContext(paths []string, kinds ...record.Kind) error {
 			return err
 		}
 	}
-	m := recall.Open(p)
+	m := recall.Open(a.ctx, p)
 	defer m.Close()
-	return a.printFound(m, m.About(paths, kinds...), "no record concerns that")
+	return a.printFound(m, m.About(a.ctx, paths, kinds...), "no record concerns that")
 }
 
 type recallCmd struct{}
@@ -49,7 +50,7 @@ Example:
 
 func (recallCmd) Run(a *app) error {
 	if isTerminal(a.in) {
-		return usagef("recall reads a command's output\nhint: make test 2>&1 | errlog recall")
+		return hint.Add(usagef("recall reads a command's output"), "make test 2>&1 | errlog recall")
 	}
 	p, err := a.project()
 	if err != nil {
@@ -63,7 +64,7 @@ func (recallCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	m := recall.Open(p)
+	m := recall.Open(a.ctx, p)
 	defer m.Close()
 	return a.printFound(m, m.Repeated(signature.Of(output)), "no entry has this error")
 }

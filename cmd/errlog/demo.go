@@ -5,7 +5,7 @@ import "github.com/errlog-dev/errlog/cmd/errlog/internal/demo"
 type demoCmd struct{}
 
 func (demoCmd) Run(a *app) error {
-	steps, err := demo.Run(func(s demo.Step) {
+	steps, err := demo.Run(a.ctx, func(s demo.Step) {
 		if a.JSON {
 			return
 		}

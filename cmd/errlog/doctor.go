@@ -5,7 +5,7 @@ import "github.com/errlog-dev/errlog/internal/app/setup"
 type doctorCmd struct{}
 
 func (doctorCmd) Run(a *app) error {
-	checks, err := setup.Doctor(".", a.Log)
+	checks, err := setup.Doctor(a.ctx, ".", a.Log)
 	if err != nil {
 		return err
 	}

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"context"
 	"strings"
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 type entryArg struct {
@@ -21,7 +23,7 @@ type changeFlags struct {
 	entryFlags
 }
 
-type changeFunc func(p *project.Project, name string, change entry.Values) (*entry.Entry, error)
+type changeFunc func(ctx context.Context, p *project.Project, name string, change entry.Values) (*entry.Entry, error)
 
 func (f changeFlags) apply(a *app, done string, change changeFunc) error {
 	p, err := a.project()
@@ -32,7 +34,7 @@ func (f changeFlags) apply(a *app, done string, change changeFunc) error {
 	if err != nil {
 		return err
 	}
-	e, err := change(p, f.name(), values)
+	e, err := change(a.ctx, p, f.name(), values)
 	if err != nil {
 		return err
 	}
@@ -89,12 +91,12 @@ Example:
 }
 
 func (c editCmd) Run(a *app) error {
-	return c.apply(a, "Edited", func(p *project.Project, name string, change entry.Values) (*entry.Entry, error) {
+	return c.apply(a, "Edited", func(_ context.Context, p *project.Project, name string, change entry.Values) (*entry.Entry, error) {
 		if len(c.Clear) > 0 || !change.Equal(&entry.Values{}) {
 			return errorlog.Edit(p, name, change, c.Clear...)
 		}
 		if !a.interactive() {
-			return nil, usagef("say what to change, such as --cause TEXT\nhint: see errlog edit --help")
+			return nil, hint.Add(usagef("say what to change, such as --cause TEXT"), "see errlog edit --help")
 		}
 		log, err := errorlog.LoadSound(p)
 		if err != nil {

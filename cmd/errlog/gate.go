@@ -46,7 +46,7 @@ func (c checkCommitCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	v, err := check.Message(p, c.File)
+	v, err := check.Message(a.ctx, p, c.File)
 	if err != nil {
 		return err
 	}
@@ -70,14 +70,14 @@ func (c commitMsgCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	v, err := check.Staged(p, c.File, a.progress(readingFixes))
+	v, err := check.Staged(a.ctx, p, c.File, a.progress(readingFixes))
 	if err != nil {
 		return err
 	}
 	if err := a.report(v); err != nil {
 		return err
 	}
-	return a.linkNotes(func(p *project.Project) error { return worknotes.FinishLinks(p, c.File) })
+	return a.linkNotes(func(p *project.Project) error { return worknotes.FinishLinks(a.ctx, p, c.File) })
 }
 
 // report says what is wrong with one change. A clean pass says nothing.

@@ -35,7 +35,7 @@ func hookAgent(a *app, args []string) int {
 			*values[name] = args[i]
 		}
 	}
-	reply := agent.Answer(call)
+	reply := agent.Answer(a.ctx, call)
 	_, _ = a.out.WriteString(reply.Stdout)
 	_, _ = io.WriteString(a.errOut, reply.Stderr)
 	return reply.Exit

@@ -41,11 +41,11 @@ func (c *initCmd) Run(a *app) error {
 	if err != nil {
 		return usageError{err}
 	}
-	p, err := setup.Open(cmp.Or(c.Target, "."), a.Log)
+	p, err := setup.Open(a.ctx, cmp.Or(c.Target, "."), a.Log)
 	if err != nil {
 		return err
 	}
-	r, err := setup.Init(p, options)
+	r, err := setup.Init(a.ctx, p, options)
 	if err != nil {
 		return err
 	}

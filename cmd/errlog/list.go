@@ -10,6 +10,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // readLog opens the project and its log.
@@ -51,9 +52,9 @@ func (c listCmd) Run(a *app) error {
 	filter.Archived = true
 	unknown := func(status string) bool { return !slices.Contains(p.Config.Log.Statuses, strings.ToUpper(status)) }
 	if n := len(errorlog.List(log, filter)); n > 0 {
-		a.notef("hint: --all lists %s\n", text.Count(n, "archived entry", "archived entries"))
+		a.hintf("--all lists %s", text.Count(n, "archived entry", "archived entries"))
 	} else if slices.ContainsFunc(c.Status, unknown) {
-		a.notef("hint: the statuses are %s\n", strings.Join(p.Config.Log.Statuses, ", "))
+		a.hintf("the statuses are %s", strings.Join(p.Config.Log.Statuses, ", "))
 	}
 	return nil
 }
@@ -83,9 +84,9 @@ func (c showCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	commits, err := check.CommitsOf(p, log, e, a.progress(readingFixes))
+	commits, err := check.CommitsOf(a.ctx, p, log, e, a.progress(readingFixes))
 	if err != nil {
-		a.warnf("the entry's commits are not known: %v", err)
+		a.warnf("the entry's commits are not known: %s", hint.Explain(err))
 	}
 	if a.JSON {
 		return printJSON(a, struct {

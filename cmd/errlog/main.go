@@ -3,6 +3,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/errlog-dev/errlog/internal/sys/heap"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 const (
@@ -26,11 +28,13 @@ var errReported = errors.New("reported")
 // usageError is a command line that cannot be run as given.
 type usageError struct{ error }
 
+func (e usageError) Unwrap() error { return e.error }
+
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func main() {
 	heap.Start()
-	a := &app{in: os.Stdin, out: bufio.NewWriterSize(os.Stdout, 32<<10), errOut: os.Stderr}
+	a := &app{ctx: context.Background(), in: os.Stdin, out: bufio.NewWriterSize(os.Stdout, 32<<10), errOut: os.Stderr}
 	os.Exit(a.run(os.Args[1:]))
 }
 
@@ -51,7 +55,7 @@ func (a *app) run(args []string) int {
 		return exitOK
 	}
 	if !errors.Is(err, errReported) {
-		_, _ = fmt.Fprintf(a.errOut, "errlog: error: %s\n", text.Clean(err.Error()))
+		_, _ = fmt.Fprintf(a.errOut, "errlog: error: %s\n", text.Clean(hint.Explain(err)))
 	}
 	if _, usage := errors.AsType[usageError](err); usage {
 		return exitUsage
@@ -70,7 +74,7 @@ func (a *app) parseAndRun(c command, args []string) error {
 	}
 	ctx, err := parse(parser, append([]string{leaf}, args...))
 	if err != nil {
-		return usagef("%w\nhint: see errlog %s --help", err, c.name)
+		return hint.Add(usagef("%w", err), fmt.Sprintf("see errlog %s --help", c.name))
 	}
 	return ctx.Run(a)
 }

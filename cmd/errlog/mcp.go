@@ -1,8 +1,6 @@
 package main
 
 import (
-	"context"
-
 	"github.com/errlog-dev/errlog/internal/agent/mcpserver"
 )
 
@@ -11,5 +9,5 @@ type mcpCmd struct{}
 func (mcpCmd) Help() string { return "errlog init --mcp registers it with the project's agent hosts." }
 
 func (mcpCmd) Run(a *app) error {
-	return mcpserver.Serve(context.Background(), buildVersion(), a.project)
+	return mcpserver.Serve(a.ctx, buildVersion(), a.project)
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"strings"
 
@@ -36,12 +35,12 @@ func (c searchCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	found, err := search.Find(context.Background(), p, search.Query{
+	found, err := search.Find(a.ctx, p, search.Query{
 		Text: strings.Join(c.Query, " "), Top: c.Top, Kind: record.Kind(c.Kind), Status: c.Status, Tags: c.Tag, Agent: c.Agent,
 		KeywordsOnly: c.Keywords, Progress: a.progress("indexing"),
 	})
 	if errors.Is(err, search.ErrNoWords) {
-		return usagef("%s", err)
+		return usageError{err}
 	} else if err != nil {
 		return err
 	}

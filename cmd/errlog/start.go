@@ -18,7 +18,7 @@ func (c startCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	b, err := start.New(p, start.Options{Budget: c.Budget})
+	b, err := start.New(a.ctx, p, start.Options{Budget: c.Budget})
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/errlog-dev/errlog/internal/app/setup"
 	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 type uninstallCmd struct {
@@ -25,7 +26,7 @@ func (c *uninstallCmd) Run(a *app) error {
 			return err
 		}
 	}
-	r, err := setup.Uninstall(p, c.DryRun)
+	r, err := setup.Uninstall(a.ctx, p, c.DryRun)
 	if err != nil {
 		return err
 	}
@@ -34,7 +35,8 @@ func (c *uninstallCmd) Run(a *app) error {
 
 func confirmUninstall(a *app) error {
 	if !a.interactive() {
-		return errors.New("uninstall removes the gate, and there is no terminal to ask on\nhint: run errlog uninstall --yes; --dry-run shows what would go")
+		return hint.New("uninstall removes the gate, and there is no terminal to ask on",
+			"run errlog uninstall --yes; --dry-run shows what would go")
 	}
 	var yes bool
 	err := huh.NewConfirm().Title("Remove errlog from this project?").Description("Its hooks, agent settings and CI job go. The records stay.").Value(&yes).Run()

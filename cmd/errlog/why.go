@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"strings"
 	"time"
 
@@ -77,7 +76,7 @@ func (a *app) runDistill(o why.Options) (why.Report, error) {
 	if err != nil {
 		return why.Report{}, err
 	}
-	report, err := why.Distill(context.Background(), p, o)
+	report, err := why.Distill(a.ctx, p, o)
 	warnAll(a, report.Cautions())
 	return report, err
 }
@@ -152,7 +151,7 @@ func (whyStatusCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	s, err := why.Look(p)
+	s, err := why.Look(a.ctx, p)
 	if err != nil {
 		return err
 	}

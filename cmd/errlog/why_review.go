@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"os"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/internal/why"
 )
 
@@ -35,13 +37,13 @@ func (whyAddCmd) Help() string {
 
 func (c whyAddCmd) Run(a *app) error {
 	if (c.Name == "") == (c.Title == "") || c.Body == "" || len(c.Touches) == 0 {
-		return usagef("a decision needs one title, --body and --touches\nhint: see errlog why add --help")
+		return hint.Add(usagef("a decision needs one title, --body and --touches"), "see errlog why add --help")
 	}
 	p, err := a.project()
 	if err != nil {
 		return err
 	}
-	d, err := why.Add(p, c.Branch, whypack.Decision{
+	d, err := why.Add(a.ctx, p, c.Branch, whypack.Decision{
 		Title: c.Name + c.Title, Status: c.Status, Touches: c.Touches, Body: c.Body,
 		Considered: c.Rejected, Risk: c.Risk, Attention: c.Attention, Supersedes: c.Supersedes,
 	})
@@ -90,16 +92,16 @@ func (c whyReviewCmd) Run(a *app) error {
 		for _, item := range items {
 			a.printf("%s  %s:%d  %s\n", item.ID, item.Path, item.Line, item.Title)
 		}
-		a.notef("hint: run this in a terminal, or give --approve ID or --drop ID\n")
+		a.hintf("run this in a terminal, or give --approve ID or --drop ID")
 	}
 	return nil
 }
 
-func (a *app) reviewNamed(p *project.Project, names []string, done string, act func(*project.Project, why.Item) error) error {
+func (a *app) reviewNamed(p *project.Project, names []string, done string, act func(context.Context, *project.Project, why.Item) error) error {
 	for _, name := range names {
 		item, err := why.Named(p, name)
 		if err == nil {
-			err = act(p, item)
+			err = act(a.ctx, p, item)
 		}
 		if err != nil {
 			return err
@@ -117,7 +119,7 @@ func (a *app) reviewEach(p *project.Project, items []why.Item) error {
 		a.paintf(faint, "\n%d of %d, in %s\n", i+1, len(items), item.Path)
 		a.printf("%s\n", item.Source)
 		_ = a.out.Flush() // a failure stays with the writer
-		done, err := reviewOne(p, item)
+		done, err := reviewOne(a.ctx, p, item)
 		if errors.Is(err, huh.ErrUserAborted) {
 			return nil
 		} else if err != nil {
@@ -128,7 +130,7 @@ func (a *app) reviewEach(p *project.Project, items []why.Item) error {
 	return nil
 }
 
-func reviewOne(p *project.Project, item why.Item) (done string, err error) {
+func reviewOne(ctx context.Context, p *project.Project, item why.Item) (done string, err error) {
 	err = huh.NewForm(huh.NewGroup(huh.NewSelect[string]().Title("The agent decided this alone.").Value(&done).Options(
 		huh.NewOption("Approve", "approved"), huh.NewOption("Edit, then approve", "edited"), huh.NewOption("Drop for good", "dropped"),
 		huh.NewOption("Skip", "skipped"), huh.NewOption("Quit", "quit"),
@@ -136,18 +138,18 @@ func reviewOne(p *project.Project, item why.Item) (done string, err error) {
 	switch {
 	case err != nil:
 	case done == "approved":
-		err = why.Approve(p, item)
+		err = why.Approve(ctx, p, item)
 	case done == "dropped":
-		err = why.Drop(p, item)
+		err = why.Drop(ctx, p, item)
 	case done == "quit":
 		err = huh.ErrUserAborted
 	case done == "edited":
-		err = editOne(p, item)
+		err = editOne(ctx, p, item)
 	}
 	return done, err
 }
 
-func editOne(p *project.Project, item why.Item) error {
+func editOne(ctx context.Context, p *project.Project, item why.Item) error {
 	field := huh.NewText().Title("Edit the decision").Lines(14).CharLimit(0).EditorExtension("md").
 		Validate(func(s string) error { _, err := why.CheckRewrite(s); return err })
 	// The width must come before the text, or the box scrolls past the text's end.
@@ -158,5 +160,5 @@ func editOne(p *project.Project, item why.Item) error {
 	if err := huh.NewForm(huh.NewGroup(field.Value(&source))).Run(); err != nil {
 		return err
 	}
-	return why.Rewrite(p, item, source)
+	return why.Rewrite(ctx, p, item, source)
 }

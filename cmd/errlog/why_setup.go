@@ -45,7 +45,7 @@ func (c whyInitCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	r, err := distillsetup.Init(p, distillsetup.Options{
+	r, err := distillsetup.Init(a.ctx, p, distillsetup.Options{
 		Backend: backend.Backend{Kind: c.Backend, Model: c.Model, URL: c.URL}, Agents: c.Agent, SelfOnly: c.SelfOnly,
 	})
 	if err != nil {
@@ -123,7 +123,7 @@ func (whyDoctorCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	checks := distillsetup.Doctor(p)
+	checks := distillsetup.Doctor(a.ctx, p)
 	if a.JSON {
 		return errors.Join(printList(a, checks), checksError(checks))
 	}
@@ -168,7 +168,7 @@ func (whyUninstallCmd) Run(a *app) error {
 			return err
 		}
 	}
-	changes, err := distillsetup.Uninstall(p)
+	changes, err := distillsetup.Uninstall(a.ctx, p)
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"strings"
 
 	"github.com/errlog-dev/errlog/internal/app/worknotes"
@@ -72,7 +71,7 @@ func (c workAddCmd) Run(a *app) error {
 			return err
 		}
 	}
-	added, err := worknotes.Add(context.Background(), p, draft)
+	added, err := worknotes.Add(a.ctx, p, draft)
 	if err != nil {
 		return err
 	}

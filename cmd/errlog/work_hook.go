@@ -5,6 +5,7 @@ import (
 
 	"github.com/errlog-dev/errlog/internal/app/worknotes"
 	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 type workInstallHookCmd struct{}
@@ -14,7 +15,7 @@ func (workInstallHookCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	done, err := worknotes.InstallHook(p)
+	done, err := worknotes.InstallHook(a.ctx, p)
 	if err != nil {
 		return err
 	}
@@ -43,7 +44,7 @@ type prepareCommitMsgCmd struct {
 
 func (c prepareCommitMsgCmd) Run(a *app) error {
 	return a.linkNotes(func(p *project.Project) error {
-		return worknotes.PrepareLinks(p, worknotes.Commit{MessageFile: c.File, Source: c.Source, Editor: os.Getenv("GIT_EDITOR") != ":"})
+		return worknotes.PrepareLinks(a.ctx, p, worknotes.Commit{MessageFile: c.File, Source: c.Source, Editor: os.Getenv("GIT_EDITOR") != ":"})
 	})
 }
 
@@ -52,7 +53,7 @@ type linkNotesCmd struct {
 }
 
 func (c linkNotesCmd) Run(a *app) error {
-	return a.linkNotes(func(p *project.Project) error { return worknotes.FinishLinks(p, c.File) })
+	return a.linkNotes(func(p *project.Project) error { return worknotes.FinishLinks(a.ctx, p, c.File) })
 }
 
 // linkNotes never fails: a missing link is not worth a blocked commit.
@@ -62,7 +63,7 @@ func (a *app) linkNotes(link func(*project.Project) error) error {
 		err = link(p)
 	}
 	if err != nil {
-		a.warnf("this commit is not linked to work notes: %v", err)
+		a.warnf("this commit is not linked to work notes: %s", hint.Explain(err))
 	}
 	return nil
 }

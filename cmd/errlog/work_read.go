@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"strings"
 	"time"
@@ -85,7 +84,7 @@ func (c workSearchCmd) Run(a *app) error {
 		return err
 	}
 	q := search.Query{Text: strings.Join(c.Query, " "), Top: c.Top, Tags: c.Tag, Agent: c.Agent, Progress: a.progress("indexing")}
-	hits, warnings, err := worknotes.Search(context.Background(), p, q)
+	hits, warnings, err := worknotes.Search(a.ctx, p, q)
 	if errors.Is(err, search.ErrNoWords) {
 		return usageError{err}
 	} else if err != nil {
@@ -114,7 +113,7 @@ func (workReindexCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	done, err := worknotes.Reindex(context.Background(), p, a.progress("indexing"))
+	done, err := worknotes.Reindex(a.ctx, p, a.progress("indexing"))
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ package agent
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -35,7 +36,7 @@ type Call struct {
 }
 
 // Answer returns the reply to a call. A failure gives an empty one, and is kept for LastFailure.
-func Answer(call Call) (reply host.Reply) {
+func Answer(ctx context.Context, call Call) (reply host.Reply) {
 	// A distiller is an agent too, and would otherwise set off another.
 	if os.Getenv(backend.GuardVariable) != "" {
 		return host.Reply{}
@@ -45,7 +46,7 @@ func Answer(call Call) (reply host.Reply) {
 		if call.Host == "shell" || len(call.Argv) > 0 {
 			reply = guardArgv(call.Argv)
 		} else if err = h.read(call); err == nil {
-			reply, err = h.answer()
+			reply, err = h.answer(ctx)
 		}
 		return err
 	})
@@ -94,7 +95,7 @@ func (h *handler) read(call Call) error {
 }
 
 // answer may give both a reply and an error: what could be read is still told.
-func (h *handler) answer() (host.Reply, error) {
+func (h *handler) answer(ctx context.Context) (host.Reply, error) {
 	if d := h.denial(); d != "" {
 		return h.Deny(reason(d)), nil
 	}
@@ -102,15 +103,15 @@ func (h *handler) answer() (host.Reply, error) {
 	var err error
 	switch {
 	case h.Moment == host.Start:
-		told, err = h.start()
+		told, err = h.start(ctx)
 	case h.Moment == host.TurnEnd || h.Moment == host.SessionEnd:
 		err = h.end()
 	case h.Moment == host.BeforeTool && h.Host.Early && len(h.Edits) > 0:
-		told, err = h.aboutEdited()
+		told, err = h.aboutEdited(ctx)
 	case h.Moment == host.AfterTool && len(h.Edits) > 0:
-		told, err = h.afterEdit()
+		told, err = h.afterEdit(ctx)
 	case h.Moment == host.AfterTool && h.Command != "":
-		told, err = h.afterCommand()
+		told, err = h.afterCommand(ctx)
 	}
 	return h.Inform(told), err
 }
@@ -129,7 +130,7 @@ func (h *handler) denial() guard.Denial {
 
 func (h *handler) project() (*project.Project, error) { return project.Open(h.Dir, h.log) }
 
-func (h *handler) start() (string, error) {
+func (h *handler) start(ctx context.Context) (string, error) {
 	p, err := h.project()
 	if err != nil {
 		return "", err
@@ -141,13 +142,13 @@ func (h *handler) start() (string, error) {
 	defer warming.Wait()
 	warming.Go(func() {
 		h.survive(func() error {
-			m := recall.Open(p)
+			m := recall.Open(ctx, p)
 			defer m.Close()
-			m.Warm()
+			m.Warm(ctx)
 			return nil
 		})
 	})
-	b, briefErr := start.New(p, start.Options{Changed: true})
+	b, briefErr := start.New(ctx, p, start.Options{Changed: true})
 	if briefErr != nil {
 		return "", cmp.Or(unlessNoLog(briefErr), err)
 	}

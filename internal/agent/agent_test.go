@@ -3,6 +3,7 @@ package agent
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -137,7 +138,7 @@ var dialects = []dialect{{
 func (d dialect) send(flag, dir, members string, pairs ...string) host.Reply {
 	payload := fmt.Sprintf(`{"cwd":%q,%s,%s}`, dir, d.common, members)
 	payload = strings.NewReplacer(append(pairs, "SESSION", "one")...).Replace(payload)
-	return Answer(Call{Host: flag, Payload: strings.NewReader(payload)})
+	return Answer(context.Background(), Call{Host: flag, Payload: strings.NewReader(payload)})
 }
 
 func TestHosts(t *testing.T) {
@@ -235,7 +236,7 @@ func (panicking) Read([]byte) (int, error) { panic("broken pipe") }
 
 func TestPanicBlocksNothing(t *testing.T) {
 	repository(t, log)
-	if r := Answer(Call{Payload: panicking{}}); r != (host.Reply{}) {
+	if r := Answer(t.Context(), Call{Payload: panicking{}}); r != (host.Reply{}) {
 		t.Errorf("got %+v", r)
 	}
 	if f, _ := lastFailure(t); f.Message != "panic: broken pipe" {
@@ -258,7 +259,7 @@ func TestFaultBlocksNothing(t *testing.T) {
 	if err := os.Truncate("pay.py", 0); err != nil {
 		t.Skip("this system keeps a mapped file whole:", err)
 	}
-	if r := Answer(Call{Payload: bytes.NewReader(mapped)}); r != (host.Reply{}) {
+	if r := Answer(t.Context(), Call{Payload: bytes.NewReader(mapped)}); r != (host.Reply{}) {
 		t.Errorf("got %+v", r)
 	}
 	if f, _ := lastFailure(t); !strings.Contains(f.Message, "invalid memory address") {

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"context"
 	"slices"
 
 	"github.com/errlog-dev/errlog/internal/agent/shell"
@@ -14,7 +15,7 @@ import (
 const readers = "cat head tail less more grep egrep rg ag sed awk cut sort uniq wc nl tee diff jq ls find cd echo " +
 	"printf true : pwd errlog get-content select-string"
 
-func (h *handler) afterCommand() (string, error) {
+func (h *handler) afterCommand(ctx context.Context) (string, error) {
 	outcome := h.trueOutcome()
 	if outcome != host.Failed && outcome != host.Untold {
 		return "", nil
@@ -27,7 +28,7 @@ func (h *handler) afterCommand() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	m := recall.Open(p)
+	m := recall.Open(ctx, p)
 	defer m.Close()
 	return m.Repeated(failure).Within(recall.Budget, "this error was logged before", "pipe the output to errlog recall"), unread(m)
 }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"context"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -32,15 +33,15 @@ func (h *handler) edited() (*project.Project, []string, error) {
 	return p, files, nil
 }
 
-func (h *handler) aboutEdited() (string, error) {
+func (h *handler) aboutEdited(ctx context.Context) (string, error) {
 	p, files, err := h.edited()
 	if err != nil {
 		return "", err
 	}
-	return h.about(p, files, recall.Budget)
+	return h.about(ctx, p, files, recall.Budget)
 }
 
-func (h *handler) afterEdit() (string, error) {
+func (h *handler) afterEdit(ctx context.Context) (string, error) {
 	if h.Outcome == host.Failed {
 		return "", nil
 	}
@@ -48,21 +49,21 @@ func (h *handler) afterEdit() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	told, err := h.relapse(p, files)
+	told, err := h.relapse(ctx, p, files)
 	if h.Host.Early {
 		return told, err
 	}
-	about, aboutErr := h.about(p, files, recall.Budget-utf8.RuneCountInString(told))
+	about, aboutErr := h.about(ctx, p, files, recall.Budget-utf8.RuneCountInString(told))
 	return told + about, errors.Join(err, aboutErr)
 }
 
 // relapse tells, once, that an edit undoes a logged fix or adds a forbidden
 // line, which the agent would otherwise first hear when it commits.
-func (h *handler) relapse(p *project.Project, files []string) (string, error) {
+func (h *handler) relapse(ctx context.Context, p *project.Project, files []string) (string, error) {
 	if !p.InGit || len(files) == 0 {
 		return "", nil
 	}
-	v, err := check.Worktree(p, nil, files...)
+	v, err := check.Worktree(ctx, p, nil, files...)
 	if err != nil || v.OK() && len(v.Warnings) == 0 {
 		return "", unlessNoLog(err)
 	}
@@ -76,19 +77,19 @@ func (h *handler) relapse(p *project.Project, files []string) (string, error) {
 }
 
 // about tells the records on those files that the session has not heard about.
-func (h *handler) about(p *project.Project, files []string, budget int) (string, error) {
+func (h *handler) about(ctx context.Context, p *project.Project, files []string, budget int) (string, error) {
 	s := h.session(p)
 	if files = slices.DeleteFunc(slices.Clone(files), s.heard); len(files) == 0 {
 		return "", nil
 	}
-	m := recall.Open(p)
+	m := recall.Open(ctx, p)
 	defer m.Close()
 	m.Hurried = true
 	kinds := []record.Kind{record.Error, record.Decision}
 	if why.IsOff(p) {
 		kinds = kinds[:1]
 	}
-	found := m.About(files, kinds...)
+	found := m.About(ctx, files, kinds...)
 	if found.Len() == 0 {
 		return "", unread(m)
 	}

@@ -4,6 +4,7 @@ package project
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,13 +15,14 @@ import (
 	"github.com/errlog-dev/errlog/internal/sys/config"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // CacheDir is the folder in the work tree for what can be derived again.
 const CacheDir = ".errlog.cache"
 
 // ErrNoGit is the answer to a question about git outside a repository.
-var ErrNoGit = errors.New("this is not a git repository\nhint: run git init, then errlog init")
+var ErrNoGit = hint.New("this is not a git repository", "run git init, then errlog init")
 
 // Project is a work tree, or a plain folder with a log in it.
 type Project struct {
@@ -30,8 +32,18 @@ type Project struct {
 	Git    git.Repo
 	Config config.Config
 
-	// Dirs asks git for its folders, once.
-	Dirs func() (git.Dirs, error)
+	askDirs sync.Once
+	dirs    git.Dirs
+	dirsErr error
+}
+
+// Dirs asks git for its folders, once.
+func (p *Project) Dirs(ctx context.Context) (git.Dirs, error) {
+	if !p.InGit {
+		return git.Dirs{}, ErrNoGit
+	}
+	p.askDirs.Do(func() { p.dirs, p.dirsErr = p.Git.Dirs(ctx) })
+	return p.dirs, p.dirsErr
 }
 
 // Open finds the project around dir. Where log names a file, the project is the
@@ -70,12 +82,6 @@ func Find(dir, log string) (*Project, error) {
 	p := &Project{Config: config.Default()}
 	p.Root, p.InGit = findRoot(dir, log == "")
 	p.Files, p.Git = safefile.Dir(p.Root), git.Repo{Dir: p.Root}
-	p.Dirs = sync.OnceValues(func() (git.Dirs, error) {
-		if !p.InGit {
-			return git.Dirs{}, ErrNoGit
-		}
-		return p.Git.Dirs()
-	})
 	if log != "" {
 		p.Config.Log.File, err = p.Rel(filepath.Join(dir, filepath.Base(log)))
 	}

@@ -1,6 +1,7 @@
 package why
 
 import (
+	"context"
 	"errors"
 	"strings"
 
@@ -8,13 +9,14 @@ import (
 	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/internal/text/secret"
 	"github.com/errlog-dev/errlog/internal/why/packstore"
 )
 
 // Add records a decision in a branch's pack, with no model and no need for
 // consent. Touches are as the user gives them, from the working folder.
-func Add(p *project.Project, branch string, d whypack.Decision) (whypack.Decision, error) {
+func Add(ctx context.Context, p *project.Project, branch string, d whypack.Decision) (whypack.Decision, error) {
 	if text.Line(d.Title) == "" || text.Line(d.Body) == "" || len(d.Touches) == 0 {
 		return d, errors.New("a decision needs a title, a body and a path that it touches")
 	}
@@ -31,10 +33,10 @@ func Add(p *project.Project, branch string, d whypack.Decision) (whypack.Decisio
 		}
 	}
 	if branch == "" && p.InGit {
-		branch = p.Git.OnBranch()
+		branch = p.Git.OnBranch(ctx)
 	}
 	if branch == "" {
-		return d, errors.New("no branch is checked out\nhint: name one with --branch")
+		return d, hint.New("no branch is checked out", "name one with --branch")
 	}
 	err := packstore.Edit(p.Files, whypack.PathFor(branch), func(pack *whypack.Pack) (_ *whypack.Pack, err error) {
 		if d.Supersedes != "" {

@@ -3,6 +3,7 @@
 package why
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -28,7 +29,7 @@ type clone struct {
 	store    *packstore.Store
 }
 
-func open(p *project.Project) (*clone, error) {
+func open(ctx context.Context, p *project.Project) (*clone, error) {
 	state, consent, err := agreed(p)
 	if err != nil {
 		return nil, err
@@ -40,7 +41,7 @@ func open(p *project.Project) (*clone, error) {
 	if c.backend, err = consent.Recipient(c.settings); err != nil {
 		return nil, err
 	}
-	if c.places, err = newPlaces(p, state.Marks()); err != nil {
+	if c.places, err = newPlaces(ctx, p, state.Marks()); err != nil {
 		return nil, err
 	}
 	// Work from any work tree is sent from this one, so the patterns of all apply.

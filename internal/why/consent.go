@@ -1,6 +1,8 @@
 package why
 
 import (
+	"context"
+
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/why/clonestate"
 	"github.com/errlog-dev/errlog/internal/why/transcript"
@@ -16,8 +18,8 @@ func agreed(p *project.Project) (clonestate.State, clonestate.Consent, error) {
 }
 
 // SetAside notes the transcripts that exist as the user first agrees, so that no hook sends them.
-func SetAside(p *project.Project, state clonestate.State) ([]transcript.Source, error) {
-	places, err := newPlaces(p, nil)
+func SetAside(ctx context.Context, p *project.Project, state clonestate.State) ([]transcript.Source, error) {
+	places, err := newPlaces(ctx, p, nil)
 	if err != nil {
 		return nil, err
 	}

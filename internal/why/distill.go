@@ -14,6 +14,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/format/packedit"
 	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/internal/why/backend"
 	"github.com/errlog-dev/errlog/internal/why/clonestate"
 	"github.com/errlog-dev/errlog/internal/why/packstore"
@@ -78,7 +79,7 @@ func Distill(ctx context.Context, p *project.Project, o Options) (report Report,
 	if state, err2 := clonestate.Open(p); err2 == nil && o.DryRun == nil {
 		defer func() { state.SetFailure(err) }()
 	}
-	c, err := open(p)
+	c, err := open(ctx, p)
 	if err != nil {
 		return report, err
 	}
@@ -96,13 +97,13 @@ func Distill(ctx context.Context, p *project.Project, o Options) (report Report,
 		defer cancel()
 	}
 	if o.DryRun == nil {
-		c.release(o, &report)
+		c.release(ctx, o, &report)
 	}
 	c.run(timed, sources, o, &report)
 	if ctx.Err() != nil {
 		report.fail(errors.New("interrupted"))
 	} else if o.DryRun == nil {
-		c.settle(o, &report)
+		c.settle(ctx, o, &report)
 	}
 	return report, errors.Join(report.failures...)
 }
@@ -129,7 +130,7 @@ func (c *clone) choose(o Options, report *Report) (chosen []transcript.Source, e
 			sources = slices.DeleteFunc(sources, func(s transcript.Source) bool { return s.ID != o.Session })
 		}
 		if len(sources) == 0 || slices.ContainsFunc(sources, func(s transcript.Source) bool { return s.ID != sources[0].ID }) {
-			return nil, fmt.Errorf("%q does not name one session of this repository\nhint: errlog why status lists them", o.Session)
+			return nil, hint.Add(fmt.Errorf("%q does not name one session of this repository", o.Session), "errlog why status lists them")
 		}
 	}
 	for _, source := range sources {
@@ -144,23 +145,23 @@ func (c *clone) choose(o Options, report *Report) (chosen []transcript.Source, e
 }
 
 // release files the held decisions that have a place by now.
-func (c *clone) release(o Options, report *Report) {
+func (c *clone) release(ctx context.Context, o Options, report *Report) {
 	held, err := c.store.Held()
 	if err != nil && o.Repair {
 		err = c.store.ForgetHeld()
 	}
 	report.fail(err)
 	for _, h := range held {
-		changes, err := c.store.File(h.Branch)
+		changes, err := c.store.File(ctx, h.Branch)
 		report.filed(h.Branch, changes, err)
 	}
 }
 
 // settle commits what the options ask for, and says what still waits.
-func (c *clone) settle(o Options, report *Report) {
+func (c *clone) settle(ctx context.Context, o Options, report *Report) {
 	report.SelfOnly = c.selfOnly()
 	if !c.selfOnly() && (o.Commit == CommitAlways || o.Commit == CommitIfAuto && c.settings.Sync == "auto") {
-		c.commit(report)
+		c.commit(ctx, report)
 	}
 	held, _ := c.store.Held() // release has reported any error
 	for _, h := range held {
@@ -168,13 +169,13 @@ func (c *clone) settle(o Options, report *Report) {
 	}
 }
 
-func (c *clone) commit(report *Report) {
+func (c *clone) commit(ctx context.Context, report *Report) {
 	branches := slices.Clone(report.branches)
-	if own := c.p.Git.OnBranch(); own != "" && !slices.Contains(branches, own) {
+	if own := c.p.Git.OnBranch(ctx); own != "" && !slices.Contains(branches, own) {
 		branches = append(branches, own)
 	}
 	for _, branch := range branches {
-		committed, err := c.store.Commit(branch)
+		committed, err := c.store.Commit(ctx, branch)
 		if waiting, ok := errors.AsType[packstore.Waiting](err); ok {
 			report.warnf("%s is not committed: %s", whypack.PathFor(branch), waiting)
 		} else if report.fail(err); committed {
@@ -183,7 +184,7 @@ func (c *clone) commit(report *Report) {
 	}
 	held, _ := c.store.Held() // release has reported any error
 	for _, h := range held {
-		changes, err := c.store.CommitHeld(h.Branch)
+		changes, err := c.store.CommitHeld(ctx, h.Branch)
 		if report.filed(h.Branch, changes, err); len(changes) > 0 {
 			report.Committed = append(report.Committed, h.Branch)
 		}

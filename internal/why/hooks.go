@@ -15,6 +15,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/proc"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/internal/why/backend"
 	"github.com/errlog-dev/errlog/internal/why/clonestate"
 	"github.com/errlog-dev/errlog/internal/why/packstore"
@@ -113,7 +114,7 @@ func PrePush(ctx context.Context, p *project.Project, w io.Writer) {
 	if ok {
 		// A hook committed these in the background, so this is the user's first sight of them.
 		const most = 10
-		titles := packstore.Unshared(p)
+		titles := packstore.Unshared(ctx, p)
 		for _, title := range titles[:min(len(titles), most)] {
 			fmt.Fprintf(&b, "errlog: new decision on this branch: %s\n", title)
 		}
@@ -132,7 +133,7 @@ func PrePush(ctx context.Context, p *project.Project, w io.Writer) {
 		fmt.Fprintf(&b, "errlog: warning: %s\n", warning)
 	}
 	if err != nil {
-		fmt.Fprintf(&b, "errlog: warning: the push goes on, but distilling failed: %v\n", err)
+		fmt.Fprintf(&b, "errlog: warning: the push goes on, but distilling failed: %s\n", hint.Explain(err))
 	}
 	_, _ = io.WriteString(w, text.Clean(b.String()))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/format/packedit"
 	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/internal/text/pathmatch"
 	"github.com/errlog-dev/errlog/internal/why/clonestate"
 	"github.com/errlog-dev/errlog/internal/why/distill"
@@ -144,7 +144,7 @@ func (pl *pipeline) read(ctx context.Context, r *reading) (clonestate.Stretch, e
 			return clonestate.Stretch{}, err
 		}
 		record.Dir = cmp.Or(record.Dir, markedRoot)
-		at := pl.places.of(record)
+		at := pl.places.of(context.WithoutCancel(ctx), record)
 		at.Branch = cmp.Or(pl.options.Branch, at.Branch)
 		switch {
 		case at.Root == "", record.Start < r.refused:
@@ -180,7 +180,7 @@ func (pl *pipeline) send(ctx context.Context, r *reading, cutter *distill.Cutter
 		if now, err := pl.state.Consent(); err != nil || now.Backend != pl.consent.Backend || now.Off && !pl.consent.Off {
 			a.err = errors.New("distilling was turned off or set up anew")
 		} else if reply, a.err = pl.backend.Ask(ctx, request); a.err == nil {
-			checker := distill.Checker{Filter: pl.filter, Chunk: chunk, Session: r.source.Key(), Exists: pl.places.exists(chunk.Place)}
+			checker := distill.Checker{Filter: pl.filter, Chunk: chunk, Session: r.source.Key(), Exists: pl.places.exists(context.WithoutCancel(ctx), chunk.Place)}
 			a.batch, a.dropped, a.err = checker.Check(reply)
 		}
 		answered <- a
@@ -236,12 +236,13 @@ func (pl *pipeline) file(ctx context.Context, r *reading, chunk distill.Chunk, a
 	}
 	if a.err == nil && len(a.batch.Drafts) > 0 {
 		var changes []packedit.Change
-		changes, a.err = pl.store.File(chunk.Branch, a.batch)
+		// An answer that has come is filed even when the time is up.
+		changes, a.err = pl.store.File(context.WithoutCancel(ctx), chunk.Branch, a.batch)
 		pl.report.filed(chunk.Branch, changes, nil)
 	}
 	if a.err != nil {
 		if r.failed = append(r.failed, stretch); ctx.Err() == nil {
-			pl.report.fail(fmt.Errorf("%w\nhint: that part is not marked done, and the next distill tries it again", a.err))
+			pl.report.fail(hint.Add(a.err, "that part is not marked done, and the next distill tries it again"))
 		}
 		return
 	}

@@ -2,6 +2,7 @@ package why
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,8 +30,8 @@ type places struct {
 	checkouts map[string][]git.Checkout
 }
 
-func newPlaces(p *project.Project, marks []clonestate.Mark) (*places, error) {
-	trees, err := packstore.Trees(p)
+func newPlaces(ctx context.Context, p *project.Project, marks []clonestate.Mark) (*places, error) {
+	trees, err := packstore.Trees(ctx, p)
 	pl := &places{p: p, trees: trees, byDir: map[string]git.Worktree{}, checkouts: map[string][]git.Checkout{}}
 	for _, m := range marks {
 		pl.known = append(pl.known, m.Path)
@@ -73,13 +74,13 @@ func (pl *places) tree(dir string) git.Worktree {
 }
 
 // of returns where a record's work was done. Its Root is empty for work outside the repository.
-func (pl *places) of(r transcript.Record) distill.Place {
+func (pl *places) of(ctx context.Context, r transcript.Record) distill.Place {
 	tree := pl.tree(r.Dir)
 	if tree.Root != "" && (r.Branch == "" || !r.BranchTime.IsZero()) {
 		// Codex notes its branch only at the start; the reflog knows of later moves.
 		moves, ok := pl.checkouts[tree.Root]
 		if !ok {
-			moves = pl.p.Git.In(tree.Root).Checkouts()
+			moves = pl.p.Git.In(tree.Root).Checkouts(ctx)
 			pl.checkouts[tree.Root] = moves
 		}
 		if i := slices.IndexFunc(moves, func(m git.Checkout) bool { return !m.Time.After(r.Time) }); i >= 0 && (r.Branch == "" || moves[i].Time.After(r.BranchTime)) {
@@ -98,12 +99,12 @@ func (pl *places) living(root string) string {
 }
 
 // exists returns a test for whether a pattern names a path in a work tree or on a branch.
-func (pl *places) exists(at distill.Place) func(pattern string) bool {
+func (pl *places) exists(ctx context.Context, at distill.Place) func(pattern string) bool {
 	root := pl.living(at.Root)
 	paths := sync.OnceValue(func() []string {
 		// Either fails only where it has no paths to give.
-		here, _ := pl.p.Git.In(root).Run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-		there, _ := pl.p.Git.In(root).Run("ls-tree", "-z", "-r", "--name-only", "refs/heads/"+at.Branch)
+		here, _ := pl.p.Git.In(root).Run(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+		there, _ := pl.p.Git.In(root).Run(ctx, "ls-tree", "-z", "-r", "--name-only", "refs/heads/"+at.Branch)
 		return append(git.Fields(here), git.Fields(there)...)
 	})
 	return func(pattern string) bool {

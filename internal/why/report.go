@@ -7,6 +7,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/format/packedit"
 	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // Report is what a run did.
@@ -61,6 +62,6 @@ func (r Report) Cautions() []string {
 	if r.Unfinished == 0 {
 		return r.Warnings
 	}
-	return append(slices.Clip(r.Warnings), fmt.Sprintf(
-		"the time budget ran out with %s unfinished\nhint: errlog why sync has no time limit", text.Count(r.Unfinished, "session", "sessions")))
+	return append(slices.Clip(r.Warnings), hint.Format(
+		"the time budget ran out with "+text.Count(r.Unfinished, "session", "sessions")+" unfinished", "errlog why sync has no time limit"))
 }

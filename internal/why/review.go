@@ -2,6 +2,7 @@ package why
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/format/packedit"
 	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/internal/text/secret"
 	"github.com/errlog-dev/errlog/internal/why/packstore"
 )
@@ -53,24 +55,24 @@ func Named(p *project.Project, name string) (Item, error) {
 			return Item{pack.Decisions[i], pack.Source(pack.Decisions[i])}, nil
 		}
 	}
-	return Item{}, fmt.Errorf("no decision has the id or title %q\nhint: find it with errlog search --kind decision", name)
+	return Item{}, hint.Add(fmt.Errorf("no decision has the id or title %q", name), "find it with errlog search --kind decision")
 }
 
 // Approve notes under a decision who reviewed it, and when.
-func Approve(p *project.Project, item Item) error {
+func Approve(ctx context.Context, p *project.Project, item Item) error {
 	return review(p, item, func(pack *whypack.Pack, d whypack.Decision) (*whypack.Pack, error) {
-		return packedit.Approve(pack, d, reviewer(p)), nil
+		return packedit.Approve(pack, d, reviewer(ctx, p)), nil
 	})
 }
 
 // Rewrite replaces a decision with the reviewer's text, and approves that.
-func Rewrite(p *project.Project, item Item, source string) error {
+func Rewrite(ctx context.Context, p *project.Project, item Item, source string) error {
 	return review(p, item, func(pack *whypack.Pack, d whypack.Decision) (*whypack.Pack, error) {
 		source, err := CheckRewrite(source)
 		if err != nil {
 			return nil, err
 		}
-		return packedit.Rewrite(pack, d, source, reviewer(p)), nil
+		return packedit.Rewrite(pack, d, source, reviewer(ctx, p)), nil
 	})
 }
 
@@ -81,7 +83,7 @@ func CheckRewrite(source string) (string, error) {
 }
 
 // Drop deletes a decision, so that the distiller never writes it again.
-func Drop(p *project.Project, item Item) error {
+func Drop(_ context.Context, p *project.Project, item Item) error {
 	return review(p, item, func(pack *whypack.Pack, d whypack.Decision) (*whypack.Pack, error) {
 		return packedit.Drop(pack, d), nil
 	})
@@ -95,13 +97,13 @@ func review(p *project.Project, item Item, edit func(*whypack.Pack, whypack.Deci
 				return edit(pack, d)
 			}
 		}
-		return nil, fmt.Errorf("%q changed in %s while you were reading it\nhint: run errlog why review again", item.Title, item.Path)
+		return nil, hint.Add(fmt.Errorf("%q changed in %s while you were reading it", item.Title, item.Path), "run errlog why review again")
 	})
 }
 
-func reviewer(p *project.Project) string {
+func reviewer(ctx context.Context, p *project.Project) string {
 	note := time.Now().Format(time.DateOnly)
-	if name, _ := p.Git.Line("config", "user.name"); name != "" {
+	if name, _ := p.Git.Line(ctx, "config", "user.name"); name != "" {
 		note += " by " + name
 	}
 	return note

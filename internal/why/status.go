@@ -1,6 +1,7 @@
 package why
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -42,14 +43,14 @@ type Pack struct {
 }
 
 // Look reports on a clone, and changes nothing.
-func Look(p *project.Project) (Status, error) {
-	c, err := open(p)
+func Look(ctx context.Context, p *project.Project) (Status, error) {
+	c, err := open(ctx, p)
 	if err != nil {
 		return Status{}, err
 	}
 	s := Status{
 		On: !c.consent.Off, SelfOnly: c.selfOnly(), Backend: c.backend, Branch: c.places.trees[0].Branch,
-		Sessions: c.sessions(), Packs: []Pack{}, Held: []packstore.Held{}, Unpushed: c.store.Unpushed(), LastFailure: c.state.Failure(),
+		Sessions: c.sessions(), Packs: []Pack{}, Held: []packstore.Held{}, Unpushed: c.store.Unpushed(ctx), LastFailure: c.state.Failure(),
 	}
 	held, err := c.store.Held()
 	if err != nil {
@@ -58,7 +59,7 @@ func Look(p *project.Project) (Status, error) {
 	for _, h := range held {
 		s.Held = append(s.Held, packstore.Held{Branch: h.Branch, Reason: h.Reason})
 	}
-	uncommitted, err := c.store.Uncommitted()
+	uncommitted, err := c.store.Uncommitted(ctx)
 	if err != nil {
 		return s, err
 	}

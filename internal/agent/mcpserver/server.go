@@ -10,6 +10,7 @@ import (
 
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 const instructions = "errlog is this repository's memory of errors, decisions and work. Search it before debugging. " +
@@ -50,7 +51,7 @@ func offer[In any](s *mcp.Server, open Opener, run func(context.Context, *projec
 			answer, err = run(ctx, p, in)
 		}
 		if err != nil {
-			return nil, nil, errors.New(text.Clean(err.Error()))
+			return nil, nil, errors.New(text.Clean(hint.Explain(err)))
 		}
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text.Clean(answer)}}}, nil, nil
 	})

@@ -55,14 +55,14 @@ type contextInput struct {
 	Paths []string `json:"paths" jsonschema:"files or folders, absolute or from the repository's root"`
 }
 
-func aboutFiles(_ context.Context, p *project.Project, in contextInput) (string, error) {
+func aboutFiles(ctx context.Context, p *project.Project, in contextInput) (string, error) {
 	paths, err := fromRoot(p, in.Paths)
 	if err != nil {
 		return "", err
 	}
-	m := recall.Open(p)
+	m := recall.Open(ctx, p)
 	defer m.Close()
-	quoted := m.About(paths).Within(budget, "on record about those paths", "errlog context PATH")
+	quoted := m.About(ctx, paths).Within(budget, "on record about those paths", "errlog context PATH")
 	return withWarnings(cmp.Or(quoted, "No record concerns those paths."), m.Warnings()), nil
 }
 
@@ -103,13 +103,13 @@ type addInput struct {
 	Details
 }
 
-func addError(_ context.Context, p *project.Project, in addInput) (string, error) {
+func addError(ctx context.Context, p *project.Project, in addInput) (string, error) {
 	v, err := in.values(p)
 	if err != nil {
 		return "", err
 	}
 	v.Area, v.Error, v.Cause, v.Fix = in.Area, in.Error, in.Cause, in.Fix
-	advise := errorlog.Advisor(p)
+	advise := errorlog.Advisor(ctx, p)
 	added, err := errorlog.Add(p, v)
 	if err != nil {
 		return "", err
@@ -124,14 +124,14 @@ type resolveInput struct {
 	Details
 }
 
-func resolveError(_ context.Context, p *project.Project, in resolveInput) (string, error) {
+func resolveError(ctx context.Context, p *project.Project, in resolveInput) (string, error) {
 	v, err := in.values(p)
 	if err != nil {
 		return "", err
 	}
 	v.Fix = in.Fix
-	advise := errorlog.Advisor(p)
-	e, err := errorlog.Resolve(p, in.Entry, v)
+	advise := errorlog.Advisor(ctx, p)
+	e, err := errorlog.Resolve(ctx, p, in.Entry, v)
 	if err != nil {
 		return "", err
 	}

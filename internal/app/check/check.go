@@ -4,6 +4,7 @@
 package check
 
 import (
+	"context"
 	"slices"
 
 	"github.com/errlog-dev/errlog/entry"
@@ -77,9 +78,9 @@ func (s *session) read(changes []git.Change) ([]gate.Edit, error) {
 	return fixindex.NextEdits(s.objects, changes)
 }
 
-func (s *session) undone(parent string, edits []gate.Edit, log entry.Log) ([]gate.Undone, error) {
+func (s *session) undone(ctx context.Context, parent string, edits []gate.Edit, log entry.Log) ([]gate.Undone, error) {
 	if len(edits) == 0 {
 		return nil, nil
 	}
-	return s.fixes.Undone(s.objects, fixindex.Change{Parent: parent, Edits: edits, Log: log, LogAt: s.logs.at})
+	return s.fixes.Undone(ctx, s.objects, fixindex.Change{Parent: parent, Edits: edits, Log: log, LogAt: s.logs.at})
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -23,10 +24,10 @@ import (
 )
 
 // Message judges a message file alone: the change is taken for code, and the log is the one on disk.
-func Message(p *project.Project, file string) (gate.Verdict, error) {
+func Message(ctx context.Context, p *project.Project, file string) (gate.Verdict, error) {
 	c := &gate.Commit{Author: author(), Code: true, Provisional: true}
 	var err error
-	if c.Message, err = readMessage(p, file, gate.Unknown); err != nil {
+	if c.Message, err = readMessage(ctx, p, file, gate.Unknown); err != nil {
 		return gate.Verdict{}, err
 	}
 	if c.Log, err = errorlog.LoadSound(p); err != nil {
@@ -42,7 +43,7 @@ func author() gate.Author {
 }
 
 // Staged judges the commit that git is making, for the commit-msg hook.
-func Staged(p *project.Project, messageFile string, progress Progress) (gate.Verdict, error) {
+func Staged(ctx context.Context, p *project.Project, messageFile string, progress Progress) (gate.Verdict, error) {
 	c := &gate.Commit{Author: author(), Provisional: true}
 	var (
 		group   errgroup.Group
@@ -51,7 +52,7 @@ func Staged(p *project.Project, messageFile string, progress Progress) (gate.Ver
 	)
 	main := sync.OnceValue(func() diskFile { return readDisk(p, p.Config.Log.File) })
 	group.Go(func() (err error) {
-		changes, err = p.Git.Staged()
+		changes, err = p.Git.Staged(ctx)
 		for _, b := range written(p.Config.Log, changes) {
 			if b.Path == p.Config.Log.File {
 				staged = append(staged, main().as(b.ID))
@@ -62,10 +63,10 @@ func Staged(p *project.Project, messageFile string, progress Progress) (gate.Ver
 		return err
 	})
 	group.Go(func() (err error) {
-		c.Message, err = readMessage(p, messageFile, gate.Editor)
+		c.Message, err = readMessage(ctx, p, messageFile, gate.Editor)
 		return err
 	})
-	s, closeSession, err := openSession(p, progress)
+	s, closeSession, err := openSession(ctx, p, progress)
 	if err != nil {
 		return gate.Verdict{}, err
 	}
@@ -90,12 +91,12 @@ func Staged(p *project.Project, messageFile string, progress Progress) (gate.Ver
 	}
 	c.Log, c.Code = after(c.Before[0], p.Config.Log, changes, staged), s.hasCode(changes)
 	if len(c.Log)+len(c.Before[0]) == 0 && c.Code {
-		if adopted, err := untrackedLog(p, c); err != nil || !adopted {
+		if adopted, err := untrackedLog(ctx, p, c); err != nil || !adopted {
 			return gate.Verdict{Exemptions: []string{"there is no log"}}, err
 		}
 	}
 	if c.Code && !c.Merge {
-		if err := s.findRelapses(c, head, changes, s.read); err != nil {
+		if err := s.findRelapses(ctx, c, head, changes, s.read); err != nil {
 			return gate.Verdict{}, err
 		}
 	}
@@ -107,12 +108,12 @@ func Staged(p *project.Project, messageFile string, progress Progress) (gate.Ver
 	return v, nil
 }
 
-func openSession(p *project.Project, progress Progress) (*session, func(), error) {
+func openSession(ctx context.Context, p *project.Project, progress Progress) (*session, func(), error) {
 	common, err := p.CommonDir()
 	if err != nil {
 		return nil, nil, err
 	}
-	objects, err := p.Git.Objects()
+	objects, err := p.Git.Objects(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -140,11 +141,11 @@ func (s *session) readParents(c *gate.Commit) (*git.Commit, error) {
 }
 
 // findRelapses fills in what rule 6 needs of a change on top of head.
-func (s *session) findRelapses(c *gate.Commit, head *git.Commit, changes []git.Change, read func([]git.Change) ([]gate.Edit, error)) (err error) {
+func (s *session) findRelapses(ctx context.Context, c *gate.Commit, head *git.Commit, changes []git.Change, read func([]git.Change) ([]gate.Edit, error)) (err error) {
 	if c.Edits, err = read(s.forbidden(c.Log, changes)); err != nil || head.ID == "" || !s.guards() {
 		return err
 	}
-	if err := s.fixes.ExtendTo(s.objects, head); errors.Is(err, fixindex.ErrUnfetched) {
+	if err := s.fixes.ExtendTo(ctx, s.objects, head); errors.Is(err, fixindex.ErrUnfetched) {
 		s.offline = true // which must not stop all work; a range does fail
 	} else if err != nil {
 		return err
@@ -153,20 +154,20 @@ func (s *session) findRelapses(c *gate.Commit, head *git.Commit, changes []git.C
 	if err != nil {
 		return err
 	}
-	c.Undone, err = s.undone(head.ID, edits, c.Log)
+	c.Undone, err = s.undone(ctx, head.ID, edits, c.Log)
 	return err
 }
 
 // untrackedLog handles a commit with no log in it. An ignored log is read from
 // disk. With no log and no settings anywhere, this is a branch from before errlog.
-func untrackedLog(p *project.Project, c *gate.Commit) (adopted bool, err error) {
+func untrackedLog(ctx context.Context, p *project.Project, c *gate.Commit) (adopted bool, err error) {
 	log, err := errorlog.Load(p)
 	if errors.Is(err, errorlog.ErrNoLog) {
 		return errorlog.Expected(p), nil
 	} else if err != nil {
 		return false, err
 	}
-	ignored, err := p.Git.Ignores(log[0].Path)
+	ignored, err := p.Git.Ignores(ctx, log[0].Path)
 	if ignored {
 		c.Log, c.Before, c.Unversioned = log, []entry.Log{log}, true
 	}

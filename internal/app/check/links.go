@@ -1,6 +1,8 @@
 package check
 
 import (
+	"context"
+
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/project"
@@ -8,8 +10,8 @@ import (
 )
 
 // CommitsOf lists the commits up to HEAD that name an entry, under its AREA or an earlier one.
-func CommitsOf(p *project.Project, log entry.Log, e *entry.Entry, progress Progress) ([]fixindex.Commit, error) {
-	return fixindex.Commits(p, log, e, progress, func(objects *git.Objects) fixindex.LogAt {
+func CommitsOf(ctx context.Context, p *project.Project, log entry.Log, e *entry.Entry, progress Progress) ([]fixindex.Commit, error) {
+	return fixindex.Commits(ctx, p, log, e, progress, func(objects *git.Objects) fixindex.LogAt {
 		state, _ := p.State() // history has found it by now
 		return (&logReader{objects: objects, names: p.Config.Log, state: state}).at
 	})

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -26,9 +27,9 @@ type Private struct {
 
 // OpenServer opens the repository in which git runs a server's hook. Objects that
 // are still in quarantine are found through the environment.
-func OpenServer(progress Progress) (Repo, error) {
+func OpenServer(ctx context.Context, progress Progress) (Repo, error) {
 	repo := Repo{Progress: progress}
-	dirs, err := repo.Dirs()
+	dirs, err := repo.Dirs(ctx)
 	if git.Exited(err, 128) {
 		err = fmt.Errorf("cannot open the repository: %w", err)
 	}
@@ -38,9 +39,9 @@ func OpenServer(progress Progress) (Repo, error) {
 
 // Open opens a project's repository, which may be bare. If named is set, the
 // project's log holds over the one in the range's settings.
-func Open(p *project.Project, named bool, progress Progress) (Repo, error) {
+func Open(ctx context.Context, p *project.Project, named bool, progress Progress) (Repo, error) {
 	if !p.InGit {
-		return OpenServer(progress)
+		return OpenServer(ctx, progress)
 	}
 	repo := Repo{Repo: p.Git, Progress: progress}
 	if named {
@@ -55,7 +56,7 @@ func Open(p *project.Project, named bool, progress Progress) (Repo, error) {
 	if openErr == nil {
 		p = own
 	}
-	if ignored, err := p.Git.Ignores(p.Config.Log.File); err != nil || !ignored {
+	if ignored, err := p.Git.Ignores(ctx, p.Config.Log.File); err != nil || !ignored {
 		return repo, err
 	}
 	log, err := errorlog.Load(p)

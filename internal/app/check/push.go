@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,7 +14,7 @@ import (
 type update struct{ ref, old, new string }
 
 // PrePush gives the ranges of a push, from the lines that git hands the pre-push hook.
-func (repo Repo) PrePush(remote, lines string) ([]Range, error) {
+func (repo Repo) PrePush(ctx context.Context, remote, lines string) ([]Range, error) {
 	var updates []update
 	for line := range strings.Lines(strings.TrimSpace(lines)) {
 		// The local name comes first, and is whatever the user typed.
@@ -25,7 +26,7 @@ func (repo Repo) PrePush(remote, lines string) ([]Range, error) {
 		updates = append(updates, update{ref: f[1], old: f[2], new: f[0]})
 	}
 	prefix := "refs/remotes/" + remote + "/"
-	known, err := repo.Refs("refs/remotes/")
+	known, err := repo.Refs(ctx, "refs/remotes/")
 	if err != nil {
 		return nil, err
 	}
@@ -37,11 +38,11 @@ func (repo Repo) PrePush(remote, lines string) ([]Range, error) {
 	}
 	main := cmp.Or(ref("HEAD"), ref("main"), ref("master"))
 	main.Name = "refs/heads/" + strings.TrimPrefix(cmp.Or(main.Target, main.Name), prefix)
-	return repo.ranges(updates, known, main)
+	return repo.ranges(ctx, updates, known, main)
 }
 
 // PreReceive gives the ranges of a push, from the lines that git hands a server's pre-receive hook.
-func (repo Repo) PreReceive(lines string) ([]Range, error) {
+func (repo Repo) PreReceive(ctx context.Context, lines string) ([]Range, error) {
 	var updates []update
 	for line := range strings.Lines(strings.TrimSpace(lines)) {
 		f := strings.Fields(line)
@@ -51,22 +52,22 @@ func (repo Repo) PreReceive(lines string) ([]Range, error) {
 		updates = append(updates, update{ref: f[2], old: f[0], new: f[1]})
 	}
 	// Other refs, such as a host's for pull requests, may never have come through this hook.
-	known, err := repo.Refs("refs/heads/", "refs/tags/")
+	known, err := repo.Refs(ctx, "refs/heads/", "refs/tags/")
 	if err != nil {
 		return nil, err
 	}
-	main := git.Ref{Name: "refs/heads/" + repo.OnBranch()}
+	main := git.Ref{Name: "refs/heads/" + repo.OnBranch(ctx)}
 	if i := slices.IndexFunc(known, func(r git.Ref) bool { return r.Name == main.Name }); i >= 0 {
 		main = known[i]
 	}
-	return repo.ranges(updates, known, main)
+	return repo.ranges(ctx, updates, known, main)
 }
 
 // ranges gives the commits that are new to the other side. What enters the
 // default branch is judged even if another branch has it, since that branch may
 // have had looser settings.
-func (repo Repo) ranges(updates []update, known []git.Ref, main git.Ref) ([]Range, error) {
-	objects, err := repo.Objects()
+func (repo Repo) ranges(ctx context.Context, updates []update, known []git.Ref, main git.Ref) ([]Range, error) {
+	objects, err := repo.Objects(ctx)
 	if err != nil {
 		return nil, err
 	}

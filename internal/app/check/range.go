@@ -37,7 +37,7 @@ type Range struct {
 }
 
 // Run judges every commit of a range against its own tree, oldest first.
-func Run(repo Repo, r Range) (*Report, error) {
+func Run(ctx context.Context, repo Repo, r Range) (*Report, error) {
 	report := &Report{Range: r.Label}
 	if len(r.Tips) == 0 {
 		return report, nil
@@ -46,14 +46,14 @@ func Run(repo Repo, r Range) (*Report, error) {
 	for _, id := range r.Not {
 		revs = append(revs, "^"+id)
 	}
-	commits, err := repo.Commits(revs, "--topo-order", "--reverse")
+	commits, err := repo.Commits(ctx, revs, "--topo-order", "--reverse")
 	if err != nil || len(commits) == 0 {
 		return report, err
 	}
-	if err := repo.FillChanges(commits); err != nil {
+	if err := repo.FillChanges(ctx, commits); err != nil {
 		return nil, err
 	}
-	objects, err := repo.Objects()
+	objects, err := repo.Objects(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -77,12 +77,12 @@ func Run(repo Repo, r Range) (*Report, error) {
 		}
 	}
 	if w.guards() {
-		if err := w.fixes.Extend(objects, r.Tips...); err != nil {
+		if err := w.fixes.Extend(ctx, objects, r.Tips...); err != nil {
 			return nil, err
 		}
 		report.Warnings = append(report.Warnings, w.blindSpots()...)
 	}
-	if err := w.run(); err != nil {
+	if err := w.run(ctx); err != nil {
 		return nil, err
 	}
 	w.judgeTitle(r.Title)
@@ -124,8 +124,8 @@ type contents struct {
 }
 
 // run has one goroutine read and parse each commit's files while another judges.
-func (w *walk) run() error {
-	stream, err := w.repo.Objects()
+func (w *walk) run(ctx context.Context) error {
+	stream, err := w.repo.Objects(ctx)
 	if err != nil {
 		return err
 	}
@@ -141,7 +141,7 @@ func (w *walk) run() error {
 	stream.Ask(ids...)
 
 	queue := make(chan contents, 2)
-	group, ctx := errgroup.WithContext(context.Background())
+	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		defer close(queue)
 		for i, c := range w.commits {
@@ -164,7 +164,7 @@ func (w *walk) run() error {
 		}
 		i := 0
 		for next := range queue {
-			if err := w.judge(i, next); err != nil {
+			if err := w.judge(ctx, i, next); err != nil {
 				return fmt.Errorf("commit %.8s: %w", w.commits[i].ID, err)
 			}
 			i++
@@ -206,7 +206,7 @@ func (w *walk) stateOf(parent string) (*state, error) {
 	return s, nil
 }
 
-func (w *walk) judge(i int, next contents) (err error) {
+func (w *walk) judge(ctx context.Context, i int, next contents) (err error) {
 	commit := w.commits[i]
 	own := gate.ParseMessage(commit.Message)
 	c := &gate.Commit{Author: gate.Author{Name: commit.Name, Email: commit.Email}, Merge: len(commit.Parents) > 1, Code: w.hasCode(commit.Changes)}
@@ -235,14 +235,14 @@ func (w *walk) judge(i int, next contents) (err error) {
 		return nil
 	}
 	w.last, w.code = &state{log: c.Log}, w.code || c.Code
-	if c.Message, err = w.squashed(i, own); err != nil {
+	if c.Message, err = w.squashed(ctx, i, own); err != nil {
 		return err
 	}
 	if c.Code && !c.Merge {
 		if c.Edits, err = w.read(w.forbidden(c.Log, commit.Changes)); err != nil {
 			return err
 		}
-		if c.Undone, err = w.undone(commit.Parent(), next.edits, c.Log); err != nil {
+		if c.Undone, err = w.undone(ctx, commit.Parent(), next.edits, c.Log); err != nil {
 			return err
 		}
 	}

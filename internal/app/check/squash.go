@@ -3,6 +3,7 @@ package check
 // This file judges commits under the messages that a squash will give them.
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -14,7 +15,7 @@ import (
 
 // squashed is the message that commit i will end up under: its own, unless it
 // is a fixup! with a target that a rebase can still reach.
-func (w *walk) squashed(i int, own gate.Message) (gate.Message, error) {
+func (w *walk) squashed(ctx context.Context, i int, own gate.Message) (gate.Message, error) {
 	name := own.Amends()
 	if name == "" {
 		return own, nil
@@ -23,7 +24,7 @@ func (w *walk) squashed(i int, own gate.Message) (gate.Message, error) {
 		return own.SquashedInto(target), nil
 	}
 	if w.earlier == nil {
-		main, err := w.repo.DefaultBranch("")
+		main, err := w.repo.DefaultBranch(ctx, "")
 		if errors.Is(err, ErrNoDefaultBranch) {
 			return own, nil
 		} else if err != nil {
@@ -33,7 +34,7 @@ func (w *walk) squashed(i int, own gate.Message) (gate.Message, error) {
 		for _, c := range w.commits {
 			revs = append(revs, c.Parents...)
 		}
-		if w.earlier, err = w.repo.Commits(revs, "--topo-order", "--reverse"); err != nil {
+		if w.earlier, err = w.repo.Commits(ctx, revs, "--topo-order", "--reverse"); err != nil {
 			return own, err
 		}
 		w.earlier = append(w.earlier, &git.Commit{}) // so that it is asked for once

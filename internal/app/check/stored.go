@@ -1,6 +1,7 @@
 package check
 
 import (
+	"context"
 	"fmt"
 	"os"
 
@@ -11,10 +12,10 @@ import (
 )
 
 // Stored returns the message that git will make of a message file's text, under the user's settings.
-func Stored(p *project.Project, src string, origin gate.Origin) (string, error) {
+func Stored(ctx context.Context, p *project.Project, src string, origin gate.Origin) (string, error) {
 	cleanup := gate.Cleanup{Origin: origin}
 	if p.InGit && cleanup.NeedsSettings(src) {
-		set, err := p.Git.Settings(`^(core\.comment(char|string)|commit\.cleanup)$`)
+		set, err := p.Git.Settings(ctx, `^(core\.comment(char|string)|commit\.cleanup)$`)
 		if err != nil {
 			return "", err
 		}
@@ -24,7 +25,7 @@ func Stored(p *project.Project, src string, origin gate.Origin) (string, error) 
 }
 
 // readMessage returns the message that git will store of a file, or of standard input for "-".
-func readMessage(p *project.Project, file string, origin gate.Origin) (_ gate.Message, err error) {
+func readMessage(ctx context.Context, p *project.Project, file string, origin gate.Origin) (_ gate.Message, err error) {
 	f := os.Stdin
 	if file != "-" {
 		if f, err = os.Open(file); err != nil {
@@ -43,6 +44,6 @@ func readMessage(p *project.Project, file string, origin gate.Origin) (_ gate.Me
 	if os.Getenv("GIT_EDITOR") == ":" {
 		origin = gate.Flags
 	}
-	stored, err := Stored(p, src, origin)
+	stored, err := Stored(ctx, p, src, origin)
 	return gate.ParseMessage(stored), err
 }

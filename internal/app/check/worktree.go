@@ -1,6 +1,7 @@
 package check
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"slices"
@@ -19,8 +20,8 @@ const onDisk = "0"
 // Worktree applies the undo and FORBID rules to all that is not committed. If
 // paths are given, only what it finds in those files is reported; the other files
 // are still read, to tell a line that moved from one that went.
-func Worktree(p *project.Project, progress Progress, paths ...string) (gate.Verdict, error) {
-	s, closeSession, err := openSession(p, progress)
+func Worktree(ctx context.Context, p *project.Project, progress Progress, paths ...string) (gate.Verdict, error) {
+	s, closeSession, err := openSession(ctx, p, progress)
 	if err != nil {
 		return gate.Verdict{}, err
 	}
@@ -49,7 +50,7 @@ func Worktree(p *project.Project, progress Progress, paths ...string) (gate.Verd
 			}
 			alone = append(alone, git.Change{OldPath: path, Path: path, OldID: old[0].ID, ID: onDisk})
 		}
-		if err := s.findRelapses(c, head, alone, s.diskReader(p)); err != nil {
+		if err := s.findRelapses(ctx, c, head, alone, s.diskReader(p)); err != nil {
 			return gate.Verdict{}, err
 		}
 		if v := gate.JudgeChange(c, s.policy); v.OK() && len(v.Warnings) == 0 {
@@ -57,9 +58,9 @@ func Worktree(p *project.Project, progress Progress, paths ...string) (gate.Verd
 		}
 	}
 
-	changes, err := uncommitted(p)
+	changes, err := uncommitted(ctx, p)
 	if err == nil {
-		err = s.findRelapses(c, head, changes, s.diskReader(p))
+		err = s.findRelapses(ctx, c, head, changes, s.diskReader(p))
 	}
 	if err != nil {
 		return gate.Verdict{}, err
@@ -75,14 +76,14 @@ func Worktree(p *project.Project, progress Progress, paths ...string) (gate.Verd
 	return v, nil
 }
 
-func uncommitted(p *project.Project) ([]git.Change, error) {
-	changes, err := p.Git.Uncommitted()
+func uncommitted(ctx context.Context, p *project.Project) ([]git.Change, error) {
+	changes, err := p.Git.Uncommitted(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if len(changes) > maxCompared/2 {
 		// After a copy or a touch git lists every file, and they must not pass for a sweep.
-		staged, unstaged, err := p.Git.Changed()
+		staged, unstaged, err := p.Git.Changed(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -98,7 +99,7 @@ func uncommitted(p *project.Project) ([]git.Change, error) {
 			changes[i].ID = onDisk
 		}
 	}
-	untracked, err := p.Git.Untracked()
+	untracked, err := p.Git.Untracked(ctx)
 	tracked := changes
 	// A folder of downloads that nobody has ignored yet must not hide the edits.
 	for _, path := range untracked[:min(len(untracked), maxCompared/2)] {

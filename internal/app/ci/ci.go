@@ -3,6 +3,7 @@ package ci
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -18,14 +19,14 @@ func OnGitHub() bool {
 
 // FindRange gives the range of the event that started this job. Outside CI it is
 // what is not yet upstream.
-func FindRange(repo check.Repo) (check.Range, error) {
+func FindRange(ctx context.Context, repo check.Repo) (check.Range, error) {
 	switch {
 	case OnGitHub():
-		return gitHubRange(repo)
+		return gitHubRange(ctx, repo)
 	case os.Getenv("GITLAB_CI") == "true":
-		return gitLabRange(repo)
+		return gitLabRange(ctx, repo)
 	}
-	return repo.Unmerged()
+	return repo.Unmerged(ctx)
 }
 
 type gitHubEvent struct {
@@ -44,10 +45,10 @@ type gitHubEvent struct {
 	} `json:"merge_group"`
 }
 
-func gitHubRange(repo check.Repo) (check.Range, error) {
+func gitHubRange(ctx context.Context, repo check.Repo) (check.Range, error) {
 	name := os.Getenv("GITHUB_EVENT_NAME")
 	if name != "push" && name != "merge_group" && !strings.HasPrefix(name, "pull_request") {
-		return repo.Unmerged()
+		return repo.Unmerged(ctx)
 	}
 	var e gitHubEvent
 	data, err := os.ReadFile(os.Getenv("GITHUB_EVENT_PATH"))
@@ -59,24 +60,24 @@ func gitHubRange(repo check.Repo) (check.Range, error) {
 	}
 	switch {
 	case name == "merge_group":
-		return repo.Between(e.MergeGroup.BaseSHA, e.MergeGroup.HeadSHA)
+		return repo.Between(ctx, e.MergeGroup.BaseSHA, e.MergeGroup.HeadSHA)
 	case name != "push":
 		// HEAD is a merge that GitHub made up, so the range ends at the branch's own tip.
-		r, err := repo.Between(e.PullRequest.Base.SHA, e.PullRequest.Head.SHA)
+		r, err := repo.Between(ctx, e.PullRequest.Base.SHA, e.PullRequest.Head.SHA)
 		r.Title = e.PullRequest.Title
 		return r, err
 	case e.Deleted:
 		return check.Range{Label: e.Ref + " (deleted)"}, nil
 	}
-	return repo.Pushed(check.Push{
+	return repo.Pushed(ctx, check.Push{
 		Before: e.Before, After: e.After, Branch: strings.TrimPrefix(e.Ref, "refs/heads/"), Default: e.Repository.DefaultBranch,
 	})
 }
 
-func gitLabRange(repo check.Repo) (check.Range, error) {
+func gitLabRange(ctx context.Context, repo check.Repo) (check.Range, error) {
 	tip := cmp.Or(os.Getenv("CI_COMMIT_SHA"), "HEAD")
 	if base := os.Getenv("CI_MERGE_REQUEST_DIFF_BASE_SHA"); base != "" {
-		r, err := repo.Between(base, cmp.Or(os.Getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"), tip))
+		r, err := repo.Between(ctx, base, cmp.Or(os.Getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"), tip))
 		r.Title = strings.TrimPrefix(os.Getenv("CI_MERGE_REQUEST_TITLE"), "Draft: ")
 		return r, err
 	}
@@ -84,10 +85,10 @@ func gitLabRange(repo check.Repo) (check.Range, error) {
 		Before: os.Getenv("CI_COMMIT_BEFORE_SHA"), After: tip,
 		Branch: os.Getenv("CI_COMMIT_BRANCH"), Default: os.Getenv("CI_DEFAULT_BRANCH"),
 	}
-	r, err := repo.Pushed(push)
+	r, err := repo.Pushed(ctx, push)
 	// A runner may fetch no branch but the job's own.
 	if base := os.Getenv("CI_COMMIT_DEFAULT_BRANCH_BASE_SHA"); err != nil && base != "" {
-		return repo.Between(base, tip)
+		return repo.Between(ctx, base, tip)
 	}
 	return r, err
 }

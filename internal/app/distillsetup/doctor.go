@@ -1,6 +1,7 @@
 package distillsetup
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,40 +19,37 @@ func check(name string, state setup.State, detail, mend string) setup.Check {
 	return setup.Check{Name: name, State: state, Detail: detail, Mend: mend}
 }
 
-// fromError splits a message from its hint.
-func fromError(name string, state setup.State, message, mend string) setup.Check {
-	problem, hint, ok := strings.Cut(message, "\nhint: ")
-	if ok {
-		mend, _, _ = strings.Cut(hint, "\n")
-	}
-	return check(name, state, text.Line(problem), mend)
+// failed is an error as a check. The error's own hint, if it has one, is the mend.
+func failed(name string, state setup.State, err error, mend string) setup.Check {
+	s := hooks.Failure(err, mend)
+	return check(name, state, s.Problem, s.Mend)
 }
 
 // Doctor checks everything that distilling needs. It calls no model.
-func Doctor(p *project.Project) []setup.Check {
-	s, err := why.Look(p)
+func Doctor(ctx context.Context, p *project.Project) []setup.Check {
+	s, err := why.Look(ctx, p)
 	if err != nil {
-		return []setup.Check{fromError("distilling", setup.Fail, err.Error(), "run errlog why repair")}
+		return []setup.Check{failed("distilling", setup.Fail, err, "run errlog why repair")}
 	}
 	checks := []setup.Check{check("distilling", setup.OK, "on", "")}
 	if !s.On {
 		checks[0] = check("distilling", setup.Warn, "its hooks are off", "run errlog why on")
 	}
-	checks = append(append(checks, checkWiring(p, s)...), checkSessions(s), checkPacks(s))
+	checks = append(append(checks, checkWiring(ctx, p, s)...), checkSessions(s), checkPacks(s))
 	for _, h := range s.Held {
-		checks = append(checks, fromError("held for "+h.Branch, setup.Warn, h.Reason, "run errlog why sync"))
+		checks = append(checks, check("held for "+h.Branch, setup.Warn, text.Line(h.Reason), "run errlog why sync"))
 	}
 	if s.LastFailure != "" {
-		checks = append(checks, fromError("last distill", setup.Warn, s.LastFailure, "run errlog why sync"))
+		checks = append(checks, check("last distill", setup.Warn, text.Line(s.LastFailure), "run errlog why sync"))
 	}
 	return checks
 }
 
 // checkWiring covers what Init sets up.
-func checkWiring(p *project.Project, s why.Status) []setup.Check {
+func checkWiring(ctx context.Context, p *project.Project, s why.Status) []setup.Check {
 	model := check("back end", setup.OK, s.Backend.Recipient(), "")
 	if err := s.Backend.Ready(); err != nil {
-		model = fromError("back end", setup.Fail, err.Error(), "")
+		model = failed("back end", setup.Fail, err, "")
 	}
 	agents := check("agent hooks", setup.Fail, "no agent calls errlog at the end of a turn", "run errlog why init")
 	var live []string
@@ -61,7 +59,7 @@ func checkWiring(p *project.Project, s why.Status) []setup.Check {
 			agents = check("agent hooks", setup.OK, strings.Join(live, " and "), "")
 		}
 	}
-	sweep := hooks.Verify(p, hooks.PrePush)
+	sweep := hooks.Verify(ctx, p, hooks.PrePush)
 	push := check("pre-push", setup.OK, "live through "+sweep.Via, "")
 	if !sweep.Live {
 		push = check("pre-push", setup.Fail, "not live: "+sweep.Problem, strings.Replace(sweep.Mend, "errlog init", "errlog why init", 1))
@@ -73,11 +71,11 @@ func checkWiring(p *project.Project, s why.Status) []setup.Check {
 		}
 	}
 	if s.SelfOnly {
-		if tracked, _ := p.Git.InIndex(whypack.Dir); tracked {
+		if tracked, _ := p.Git.InIndex(ctx, whypack.Dir); tracked {
 			checks = append(checks, check("self-only", setup.Warn, "git tracks packs here, so a commit -a would share what is added to them",
 				"read git diff "+whypack.Dir+" before you commit"))
 		}
-	} else if ignored, _ := p.Git.Ignores(whypack.PathFor(s.Branch)); ignored {
+	} else if ignored, _ := p.Git.Ignores(ctx, whypack.PathFor(s.Branch)); ignored {
 		checks = append(checks, check("sharing", setup.Warn, "git ignores "+whypack.Dir+", so no pack is committed",
 			"take it out of what git ignores, or run errlog why init --self-only"))
 	}

@@ -2,6 +2,7 @@
 package distillsetup
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -41,7 +42,7 @@ type Report struct {
 }
 
 // Init records the user's consent and installs the hooks. It sends nothing.
-func Init(p *project.Project, o Options) (*Report, error) {
+func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
 	state, err := clonestate.Open(p)
 	if err != nil {
 		return nil, err
@@ -58,7 +59,7 @@ func Init(p *project.Project, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	in, err := hooks.NewInstaller(p)
+	in, err := hooks.NewInstaller(ctx, p)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +68,7 @@ func Init(p *project.Project, o Options) (*Report, error) {
 
 	agents := append(slices.Clone(o.Agents), consent.Backend.Kind)
 	if none != nil {
-		earlier, err := why.SetAside(p, state)
+		earlier, err := why.SetAside(ctx, p, state)
 		if err != nil {
 			return nil, err
 		}
@@ -75,22 +76,22 @@ func Init(p *project.Project, o Options) (*Report, error) {
 			agents = append(agents, source.Agent)
 		}
 	}
-	if err := install(p, in, agents); err != nil {
+	if err := install(ctx, p, in, agents); err != nil {
 		return nil, err
 	}
-	changes, err := in.Apply()
+	changes, err := in.Apply(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if err := state.SetConsent(consent); err != nil {
 		return nil, err
 	}
-	status, err := why.Look(p)
+	status, err := why.Look(ctx, p)
 	r := &Report{
 		Recipient: status.Backend.Recipient(), SelfOnly: status.SelfOnly, Commits: !status.SelfOnly && settings.Sync == "auto",
 		Changes: append([]hooks.Change{}, changes...), Notes: append([]string{}, in.Notes...), Earlier: status.In(why.Earlier),
 	}
-	for _, c := range checkWiring(p, status) {
+	for _, c := range checkWiring(ctx, p, status) {
 		if c.State != setup.OK {
 			r.Notes = append(r.Notes, c.Name+": "+c.Detail+"; "+c.Mend)
 		}
@@ -103,22 +104,22 @@ func readable() []hooks.Host {
 	return slices.DeleteFunc(hooks.Hosts(), func(h hooks.Host) bool { return h.Name != transcript.Claude && h.Name != transcript.Codex })
 }
 
-func install(p *project.Project, in *hooks.Installer, agents []string) error {
+func install(ctx context.Context, p *project.Project, in *hooks.Installer, agents []string) error {
 	hosts := slices.DeleteFunc(readable(), func(h hooks.Host) bool { return !slices.Contains(agents, h.Name) && !h.IsUsed(p) })
 	if len(hosts) == 0 {
 		hosts = readable()[:1]
 	}
 	in.Exclude(whypack.Dir)
-	errs := []error{in.AddGitHook(hooks.PrePush), in.AddMergeDriver()}
+	errs := []error{in.AddGitHook(ctx, hooks.PrePush), in.AddMergeDriver(ctx)}
 	for _, h := range hosts {
-		errs = append(errs, in.AddAgent(h, hooks.Memory|hooks.TurnEnd))
+		errs = append(errs, in.AddAgent(ctx, h, hooks.Memory|hooks.TurnEnd))
 	}
-	return errors.Join(append(errs, setup.Instruct(in, hosts, setup.DecisionsFence(), pointer))...)
+	return errors.Join(append(errs, setup.Instruct(ctx, in, hosts, setup.DecisionsFence(), pointer))...)
 }
 
 // Uninstall withdraws the user's consent and removes what only distilling
 // needs. The packs, the team's settings and the commit gate stay.
-func Uninstall(p *project.Project) ([]hooks.Change, error) {
+func Uninstall(ctx context.Context, p *project.Project) ([]hooks.Change, error) {
 	state, err := clonestate.Open(p)
 	if err != nil {
 		return nil, err
@@ -126,21 +127,21 @@ func Uninstall(p *project.Project) ([]hooks.Change, error) {
 	if err := state.Remove(); err != nil {
 		return nil, err
 	}
-	in, err := hooks.NewInstaller(p)
+	in, err := hooks.NewInstaller(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	events, errs := hooks.TurnEnd, []error{setup.Uninstruct(in, setup.DecisionsFence())}
-	if !in.Exists(p.Config.Log.File) && !hooks.Verify(p, hooks.CommitMsg).Live {
+	events, errs := hooks.TurnEnd, []error{setup.Uninstruct(ctx, in, setup.DecisionsFence())}
+	if !in.Exists(p.Config.Log.File) && !hooks.Verify(ctx, p, hooks.CommitMsg).Live {
 		// With no error log, nothing else uses these.
 		events |= hooks.Memory
-		errs = append(errs, in.RemoveGitHook(hooks.PrePush), in.RemoveMergeDriver(), setup.Uninstruct(in, setup.ErrorsFence()))
+		errs = append(errs, in.RemoveGitHook(ctx, hooks.PrePush), in.RemoveMergeDriver(ctx), setup.Uninstruct(ctx, in, setup.ErrorsFence()))
 	}
 	for _, h := range readable() {
-		errs = append(errs, in.RemoveAgent(h, events))
+		errs = append(errs, in.RemoveAgent(ctx, h, events))
 	}
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
-	return in.Apply()
+	return in.Apply(ctx)
 }

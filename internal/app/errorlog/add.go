@@ -13,6 +13,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/internal/text/secret"
 )
 
@@ -135,9 +136,9 @@ func allNew(log entry.Log, drafts []entry.Values) error {
 }
 
 func taken(e *entry.Entry) error {
-	return fmt.Errorf("this AREA is logged already, as %s at %s:%d\n  CAUSE: %s\n"+
-		"hint: if it has come back, run errlog reopen %s; to add to it, errlog edit %[5]s; if it is another error, give it another AREA",
-		e.Status, e.File.Path, e.Line, text.Clip(text.Line(e.Cause), 200), e.ID())
+	return hint.Add(
+		fmt.Errorf("this AREA is logged already, as %s at %s:%d\n  CAUSE: %s", e.Status, e.File.Path, e.Line, text.Clip(text.Line(e.Cause), 200)),
+		fmt.Sprintf("if it has come back, run errlog reopen %s; to add to it, errlog edit %[1]s; if it is another error, give it another AREA", e.ID()))
 }
 
 // fileName is the same on every branch for the same entry, and differs for different ones.

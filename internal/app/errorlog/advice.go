@@ -1,6 +1,7 @@
 package errorlog
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/errlog-dev/errlog/entry"
@@ -10,12 +11,12 @@ import (
 
 // Advisor returns what tells how to commit an entry's fix. It serves once. Make
 // it before the entry is written, so that git is asked meanwhile.
-func Advisor(p *project.Project) func(*entry.Entry) string {
+func Advisor(ctx context.Context, p *project.Project) func(*entry.Entry) string {
 	private := make(chan bool, 1)
 	go func() {
 		ignored := false
 		if p.InGit {
-			ignored, _ = p.Git.Ignores(p.Config.Log.File) // the usual advice serves if git cannot say
+			ignored, _ = p.Git.Ignores(ctx, p.Config.Log.File) // the usual advice serves if git cannot say
 		}
 		private <- ignored
 	}()

@@ -2,6 +2,7 @@ package errorlog
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/edit/splice"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/internal/text/pathmatch"
 )
 
@@ -45,11 +47,11 @@ func Edit(p *project.Project, name string, change entry.Values, clear ...string)
 
 // Resolve is Edit that also sets STATUS, by default to FIXED, and adds to FILES:
 // those in change, or else the code files that have changed.
-func Resolve(p *project.Project, name string, change entry.Values) (*entry.Entry, error) {
+func Resolve(ctx context.Context, p *project.Project, name string, change entry.Values) (*entry.Entry, error) {
 	var changed []string
 	if len(change.Files) == 0 && p.InGit {
 		var err error
-		if changed, err = changedCode(p); err != nil {
+		if changed, err = changedCode(ctx, p); err != nil {
 			return nil, err
 		}
 	}
@@ -58,7 +60,7 @@ func Resolve(p *project.Project, name string, change entry.Values) (*entry.Entry
 		files := slices.Concat(v.Files, change.Files)
 		Overlay(v, &change)
 		if !v.HasFix() {
-			return fmt.Errorf("say what fixed it\nhint: errlog resolve %s --fix TEXT", v.ID())
+			return hint.New("say what fixed it", fmt.Sprintf("errlog resolve %s --fix TEXT", v.ID()))
 		}
 		v.Files = union(nil, files)
 		known := pathmatch.Files(files)
@@ -72,8 +74,8 @@ func Resolve(p *project.Project, name string, change entry.Values) (*entry.Entry
 }
 
 // changedCode lists the staged code files, or else all changed ones.
-func changedCode(p *project.Project) ([]string, error) {
-	staged, unstaged, err := p.Git.Changed()
+func changedCode(ctx context.Context, p *project.Project) ([]string, error) {
+	staged, unstaged, err := p.Git.Changed(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +93,7 @@ func changedCode(p *project.Project) ([]string, error) {
 
 // Reopen is Edit for an error that has come back: it sets STATUS, by default to
 // OPEN, and adds today to SEEN. The FIX stays, as a record of what did not hold.
-func Reopen(p *project.Project, name string, change entry.Values) (*entry.Entry, error) {
+func Reopen(_ context.Context, p *project.Project, name string, change entry.Values) (*entry.Entry, error) {
 	change.Status, change.Seen = cmp.Or(change.Status, entry.Open), []string{today()}
 	return Edit(p, name, change)
 }
@@ -155,7 +157,7 @@ func rewrite(p *project.Project, name string, change func(*entry.Values) error) 
 		}
 		i := slices.IndexFunc(after.Entries, func(a entry.Entry) bool { return a.Equal(&want) })
 		if i < 0 || len(after.Entries) != len(f.Entries) {
-			return fmt.Errorf("%s:%d: this entry's layout would garble the change\nhint: run errlog lint --fix, then try again", f.Path, e.Line)
+			return hint.Add(fmt.Errorf("%s:%d: this entry's layout would garble the change", f.Path, e.Line), "run errlog lint --fix, then try again")
 		}
 		result = &after.Entries[i]
 		return write(tx, log, f, data)

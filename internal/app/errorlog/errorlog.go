@@ -17,6 +17,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/sys/parallel"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/lint"
 )
 
@@ -43,7 +44,7 @@ func Load(p *project.Project) (entry.Log, error) {
 	case !errors.Is(err, fs.ErrNotExist):
 		return nil, err
 	case len(files) == 0:
-		return nil, fmt.Errorf("%w at %s\nhint: run errlog init, or name the log with --log", ErrNoLog, p.Files.Path(p.Config.Log.File))
+		return nil, hint.Add(fmt.Errorf("%w at %s", ErrNoLog, p.Files.Path(p.Config.Log.File)), "run errlog init, or name the log with --log")
 	}
 	size := 0
 	for _, f := range files {
@@ -113,5 +114,5 @@ func Pick(log entry.Log, name string) (*entry.Entry, error) {
 	if near := log.Nearest(name, 3); len(near) > 0 {
 		return nil, fmt.Errorf("no entry is named %q; the nearest are:%s", name, gate.Choices(near))
 	}
-	return nil, fmt.Errorf("no entry is named %q\nhint: see errlog list --all", name)
+	return nil, hint.Add(fmt.Errorf("no entry is named %q", name), "see errlog list --all")
 }

@@ -2,7 +2,6 @@ package errorlog
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/internal/text/pathmatch"
 )
 
@@ -32,8 +32,8 @@ func FromLines(r io.Reader) (entry.Values, error) {
 	}
 	lines := strings.Split(strings.TrimRight(src, " \t\r\n"), "\n")
 	if len(lines) < 3 || len(lines) > fields {
-		return entry.Values{}, errors.New("the input must be AREA, ERROR and CAUSE, then FIX and STATUS if known, a line each\n" +
-			"hint: or use flags, which take several lines: errlog add --area TEXT --error TEXT --cause TEXT")
+		return entry.Values{}, hint.New("the input must be AREA, ERROR and CAUSE, then FIX and STATUS if known, a line each",
+			"or use flags, which take several lines: errlog add --area TEXT --error TEXT --cause TEXT")
 	}
 	lines = append(lines, "", "")
 	return entry.Values{Area: lines[0], Error: lines[1], Cause: lines[2], Fix: lines[3], Status: lines[4]}, nil
@@ -84,7 +84,8 @@ func FromJSON(r io.Reader, name string) ([]entry.Values, error) {
 	}
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("%s, entry %d: %w\nhint: give an object with area, error and cause, or an array of them", name, max(len(drafts), 1), err)
+		return nil, hint.Add(fmt.Errorf("%s, entry %d: %w", name, max(len(drafts), 1), err),
+			"give an object with area, error and cause, or an array of them")
 	case strings.TrimSpace(src[dec.InputOffset():]) != "":
 		return nil, fmt.Errorf("%s: text follows the JSON", name)
 	case len(drafts) == 0:

@@ -16,6 +16,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/lessons"
 )
 
@@ -54,7 +55,7 @@ func Open(p *project.Project, named string) (File, error) {
 		}
 	}
 	if f.dir == p.Files && p.Config.Log.Holds(f.Name) {
-		return f, fmt.Errorf("%s is the error log, so it cannot hold the lessons\nhint: name another file with --rules", f.Name)
+		return f, hint.Add(fmt.Errorf("%s is the error log, so it cannot hold the lessons", f.Name), "name another file with --rules")
 	}
 	return f, nil
 }
@@ -84,7 +85,7 @@ func (f File) edit(old []byte, found []lessons.Lesson) (data []byte, diff string
 		return nil, "", fmt.Errorf("%s: %w", f.Name, err)
 	}
 	if strings.Contains(before, "\x00") {
-		return nil, "", fmt.Errorf("%s is not text\nhint: save it as UTF-8", f.Name)
+		return nil, "", hint.Add(fmt.Errorf("%s is not text", f.Name), "save it as UTF-8")
 	}
 	after, err := lessons.Apply(before, found, strings.EqualFold(path.Ext(f.Name), ".md"))
 	switch {

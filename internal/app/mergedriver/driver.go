@@ -13,6 +13,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/format/packedit"
 	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // Merge leaves the result in the file ours, as git expects. The three are git's
@@ -21,7 +22,8 @@ func Merge(base, ours, theirs, path string) (clean bool, err error) {
 	// Git takes a failure for a conflict, and nothing in the file would show it.
 	defer func() {
 		if err != nil {
-			err = fmt.Errorf("%w\nhint: %s was not merged and holds our side alone; bring in the other side before you git add it", err, cmp.Or(path, ours))
+			err = hint.Add(err,
+				fmt.Sprintf("%s was not merged and holds our side alone; bring in the other side before you git add it", cmp.Or(path, ours)))
 		}
 	}()
 	var data [3][]byte

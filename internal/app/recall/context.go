@@ -2,6 +2,7 @@ package recall
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"slices"
 	"strings"
@@ -49,10 +50,10 @@ func (f Found) Items() []Item {
 
 // About finds the errors and standing decisions that concern these files or
 // folders, given from the root. With kinds, it finds only those.
-func (m *Memory) About(paths []string, kinds ...record.Kind) Found {
+func (m *Memory) About(ctx context.Context, paths []string, kinds ...record.Kind) Found {
 	found := Found{m: m}
 	subjects := sync.OnceValue(func() []subject { return m.subjects(paths) })
-	fixed := sync.OnceValue(func() map[int][]string { return m.fixedIn(subjects()) })
+	fixed := sync.OnceValue(func() map[int][]string { return m.fixedIn(ctx, subjects()) })
 	var patterns []string
 	for i := range m.records.Len() {
 		kind := m.records.Kind(i)

@@ -1,15 +1,17 @@
 package recall
 
 import (
+	"context"
 	"slices"
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/index/record"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // fixedIn gives, by an error's position among the records, the subjects that its fix commits changed.
-func (m *Memory) fixedIn(subjects []subject) map[int][]string {
+func (m *Memory) fixedIn(ctx context.Context, subjects []subject) map[int][]string {
 	if !m.p.InGit {
 		return nil
 	}
@@ -17,9 +19,9 @@ func (m *Memory) fixedIn(subjects []subject) map[int][]string {
 	for i, s := range subjects {
 		names[i] = s.name
 	}
-	links, err := fixindex.Touching(m.p, names, m.Hurried)
+	links, err := fixindex.Touching(ctx, m.p, names, m.Hurried)
 	if err != nil {
-		m.records.Warnings = append(m.records.Warnings, "the entries' fix commits were not read: "+err.Error())
+		m.records.Warnings = append(m.records.Warnings, "the entries' fix commits were not read: "+hint.Explain(err))
 	}
 	if len(links) == 0 {
 		return nil

@@ -172,7 +172,7 @@ func logOf(t *testing.T, errors map[string]string) func(output string) []string 
 	must(t, os.WriteFile(filepath.Join(dir, "errors.txt"), []byte(log.String()), 0o644))
 	p, err := project.Open(dir, "")
 	must(t, err)
-	m := recall.Open(p)
+	m := recall.Open(t.Context(), p)
 	t.Cleanup(m.Close)
 	return func(output string) (areas []string) {
 		for _, item := range m.Repeated(signature.Of(output)).Items() {

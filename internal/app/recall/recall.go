@@ -3,6 +3,7 @@
 package recall
 
 import (
+	"context"
 	"os"
 	"path"
 	"slices"
@@ -32,8 +33,8 @@ type Memory struct {
 }
 
 // Open loads a project's records. The caller closes the Memory.
-func Open(p *project.Project) *Memory {
-	return &Memory{p: p, records: record.Open(p), renames: sync.OnceValue(func() renames { return loadRenames(p) })}
+func Open(ctx context.Context, p *project.Project) *Memory {
+	return &Memory{p: p, records: record.Open(p), renames: sync.OnceValue(func() renames { return loadRenames(ctx, p) })}
 }
 
 // Close releases the records.
@@ -43,10 +44,10 @@ func (m *Memory) Close() { m.records.Close() }
 func (m *Memory) Warnings() []string { return m.records.Warnings }
 
 // Warm brings what is cached about the history up to date, for Hurried questions to come.
-func (m *Memory) Warm() {
+func (m *Memory) Warm(ctx context.Context) {
 	if m.records.Len() > 0 {
 		m.renames()
-		m.fixedIn(nil)
+		m.fixedIn(ctx, nil)
 	}
 }
 

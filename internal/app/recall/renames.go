@@ -2,6 +2,7 @@ package recall
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"path/filepath"
 	"slices"
@@ -63,7 +64,7 @@ type knownRenames struct {
 // loadRenames starts git only when HEAD or the index has changed, and then
 // reads only the new commits. Records are still found by their own paths
 // where git cannot answer, as before the first commit.
-func loadRenames(p *project.Project) renames {
+func loadRenames(ctx context.Context, p *project.Project) renames {
 	if !p.InGit {
 		return nil
 	}
@@ -72,7 +73,7 @@ func loadRenames(p *project.Project) renames {
 		known = knownRenames{}
 	}
 	if stamp := gitStamp(p); stamp == 0 || stamp != known.Stamp {
-		known.update(p.Git)
+		known.update(ctx, p.Git)
 		known.Stamp = stamp
 		if cache, err := p.Cache(); err == nil {
 			data, _ := json.Marshal(known)     // strings always encode
@@ -82,18 +83,18 @@ func loadRenames(p *project.Project) renames {
 	return slices.Concat(known.Staged, known.Committed)
 }
 
-func (k *knownRenames) update(repo git.Repo) {
+func (k *knownRenames) update(ctx context.Context, repo git.Repo) {
 	deadline := time.Now().Add(maxWait)
-	head, err := repo.Line("rev-parse", "--verify", "HEAD")
+	head, err := repo.Line(ctx, "rev-parse", "--verify", "HEAD")
 	if err != nil {
 		return
 	}
-	k.Staged, _ = repo.StagedRenames(head, deadline)
+	k.Staged, _ = repo.StagedRenames(ctx, head, deadline)
 	if head == k.Head {
 		return
 	}
 	// A partial clone stops at the first content it lacks; what came before holds.
-	found, _ := repo.Renames(k.Head, head, maxCommits, deadline)
+	found, _ := repo.Renames(ctx, k.Head, head, maxCommits, deadline)
 	seen := map[git.Rename]bool{}
 	k.Head, k.Committed = head, slices.DeleteFunc(slices.Concat(found, k.Committed), func(r git.Rename) bool {
 		again := seen[r]

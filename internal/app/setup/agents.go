@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,12 +11,12 @@ import (
 	"github.com/errlog-dev/errlog/templates"
 )
 
-func addAgents(p *project.Project, in *hooks.Installer, o Options) error {
+func addAgents(ctx context.Context, p *project.Project, in *hooks.Installer, o Options) error {
 	words := templates.Instructions(p.Config.Log.File)
-	errs := []error{instructAll(in, ErrorsFence(), words)}
+	errs := []error{instructAll(ctx, in, ErrorsFence(), words)}
 	hosts := slices.Clone(o.Hosts)
 	for _, h := range o.Hosts {
-		errs = append(errs, addHost(in, h, words))
+		errs = append(errs, addHost(ctx, in, h, words))
 	}
 	for _, h := range in.DetectHosts() {
 		if slices.ContainsFunc(o.Hosts, func(asked hooks.Host) bool { return asked.Name == h.Name }) {
@@ -23,7 +24,7 @@ func addAgents(p *project.Project, in *hooks.Installer, o Options) error {
 		}
 		hosts = append(hosts, h)
 		// A host that nobody asked for must not keep the gate from going in.
-		if err := addHost(in, h, words); err != nil {
+		if err := addHost(ctx, in, h, words); err != nil {
 			s := hooks.Failure(err, "mend the file")
 			in.Note(fmt.Sprintf("did not set up %s in full: %s; %s, then run errlog init again", h.Name, s.Problem, s.Mend))
 		}
@@ -33,15 +34,15 @@ func addAgents(p *project.Project, in *hooks.Installer, o Options) error {
 			hosts = hooks.Hosts()[:1] // most clients read Claude Code's .mcp.json
 		}
 		for _, h := range hosts {
-			errs = append(errs, in.AddMCP(h))
+			errs = append(errs, in.AddMCP(ctx, h))
 		}
 	}
 	return errors.Join(errs...)
 }
 
-func addHost(in *hooks.Installer, h hooks.Host, words string) error {
-	if err := in.AddAgent(h, hooks.Memory); err != nil {
+func addHost(ctx context.Context, in *hooks.Installer, h hooks.Host, words string) error {
+	if err := in.AddAgent(ctx, h, hooks.Memory); err != nil {
 		return err
 	}
-	return instructHost(in, h, ErrorsFence(), words)
+	return instructHost(ctx, in, h, ErrorsFence(), words)
 }

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"context"
 	"errors"
 	"net/url"
 	"regexp"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/errlog-dev/errlog/hooks"
 	"github.com/errlog-dev/errlog/internal/edit/block"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/internal/text/secret"
 	"github.com/errlog-dev/errlog/templates"
 )
@@ -35,7 +37,8 @@ func (ci CI) Check() error {
 	case ci.System == "":
 		return errors.New("--ci-source needs --ci")
 	case len(secret.Find(ci.Source)) > 0 || address != nil && hasPassword(address):
-		return errors.New("--ci-source holds a secret, which would be committed\nhint: leave the flag out, and set the CI variable ERRLOG_SOURCE")
+		return hint.New("--ci-source holds a secret, which would be committed",
+			"leave the flag out, and set the CI variable ERRLOG_SOURCE")
 	case !regexp.MustCompile(`^[\w./][\w./:@#+~%-]*$`).MatchString(ci.Source):
 		return errors.New("--ci-source must be a git address, as URL or URL#REF, or OWNER/REPO@REF")
 	case ci.isAction() && ci.System != "github":
@@ -55,7 +58,7 @@ func (ci CI) isAction() bool {
 
 func jobFence() block.Fence { return block.Hash("errlog") }
 
-func addCI(in *hooks.Installer, ci CI, split bool) error {
+func addCI(ctx context.Context, in *hooks.Installer, ci CI, split bool) error {
 	if ci.System == "" {
 		return nil
 	}
@@ -68,7 +71,7 @@ func addCI(in *hooks.Installer, ci CI, split bool) error {
 			"conflict there; if several are often open at once, choose errlog init --split")
 	}
 	fence := jobFence()
-	return in.Edit(file, func(old string) (string, error) {
+	return in.Edit(ctx, file, func(old string) (string, error) {
 		if _, written := fence.Get(old); written && ci.Source == "" {
 			return old, nil
 		}
@@ -87,7 +90,7 @@ func addCI(in *hooks.Installer, ci CI, split bool) error {
 	})
 }
 
-var errJobTaken = errors.New("it has an errlog job that init did not write\nhint: rename or delete that, then try again")
+var errJobTaken = hint.New("it has an errlog job that init did not write", "rename or delete that, then try again")
 
 func (ci CI) githubWorkflow(others string) (string, error) {
 	switch {
@@ -121,6 +124,6 @@ func (ci CI) gitlabJob(others string) (string, error) {
 	return templates.GitLab(ci.Source, stage), nil
 }
 
-func removeCI(in *hooks.Installer) error {
-	return errors.Join(in.RemoveBlock(githubFile, jobFence()), in.RemoveBlock(gitlabFile, jobFence()))
+func removeCI(ctx context.Context, in *hooks.Installer) error {
+	return errors.Join(in.RemoveBlock(ctx, githubFile, jobFence()), in.RemoveBlock(ctx, gitlabFile, jobFence()))
 }

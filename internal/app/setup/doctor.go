@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -39,7 +40,7 @@ func Failed(checks []Check) bool {
 }
 
 // Doctor checks everything that init sets up in the project around dir.
-func Doctor(dir, log string) ([]Check, error) {
+func Doctor(ctx context.Context, dir, log string) ([]Check, error) {
 	settings := Check{"settings", OK, "valid", ""}
 	p, err := project.Open(dir, log)
 	if err != nil {
@@ -48,13 +49,13 @@ func Doctor(dir, log string) ([]Check, error) {
 			return nil, err
 		}
 	}
-	return slices.Concat([]Check{settings, checkLog(p, Fail)}, checkGit(p, Fail, true), checkAgents(p)), nil
+	return slices.Concat([]Check{settings, checkLog(p, Fail)}, checkGit(ctx, p, Fail, true), checkAgents(p)), nil
 }
 
 // checkInit fails only where init has not done its own job: a log with errors,
 // or a folder outside git, was that way before.
-func checkInit(p *project.Project, prove bool) []Check {
-	checks := append([]Check{checkLog(p, Warn)}, checkGit(p, Warn, prove)...)
+func checkInit(ctx context.Context, p *project.Project, prove bool) []Check {
+	checks := append([]Check{checkLog(p, Warn)}, checkGit(ctx, p, Warn, prove)...)
 	if prove {
 		for _, h := range hooks.Hosts() {
 			if h.Has(p, hooks.Memory) {
@@ -72,24 +73,24 @@ func fromStatus(name string, s hooks.Status, bad State, good string) Check {
 	return Check{name, OK, good, ""}
 }
 
-func checkGit(p *project.Project, outside State, prove bool) []Check {
-	gate := hooks.Verify(p, hooks.CommitMsg)
+func checkGit(ctx context.Context, p *project.Project, outside State, prove bool) []Check {
+	gate := hooks.Verify(ctx, p, hooks.CommitMsg)
 	if !p.InGit {
 		return []Check{fromStatus("gate", gate, outside, "")}
 	}
 	commit := fromStatus("gate", gate, Fail, "live through "+gate.Via)
 	if gate.Live && prove {
-		if err := hooks.Prove(p, gate); err != nil {
+		if err := hooks.Prove(ctx, p, gate); err != nil {
 			commit = Check{"gate", Fail, "not live: " + err.Error(), "make sure that the errlog on PATH is this one, then run errlog init"}
 		} else {
 			commit.Detail += "; a trial refused an unlogged fix and took a logged one"
 		}
 	}
-	push := hooks.Verify(p, hooks.PrePush)
+	push := hooks.Verify(ctx, p, hooks.PrePush)
 	return []Check{
 		commit,
 		fromStatus("pre-push", push, Fail, "live through "+push.Via),
-		fromStatus("merging", hooks.VerifyMergeDriver(p), Warn, "git merges the log entry by entry"),
+		fromStatus("merging", hooks.VerifyMergeDriver(ctx, p), Warn, "git merges the log entry by entry"),
 	}
 }
 

@@ -3,6 +3,7 @@
 package setup
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -19,6 +20,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/templates"
 )
 
@@ -46,13 +48,13 @@ type Report struct {
 
 // Open returns the project that init sets up from dir: the work tree around it,
 // or outside git the folder itself, even where one above it has a log.
-func Open(dir, log string) (*project.Project, error) {
+func Open(ctx context.Context, dir, log string) (*project.Project, error) {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder", dir)
 	}
-	if (git.Repo{Dir: dir}).IsBare() {
-		return nil, errors.New("this is a bare repository, which has no place for the log\n" +
-			"hint: run errlog init in a clone; to check pushes here, have hooks/pre-receive run errlog hook pre-receive")
+	if (git.Repo{Dir: dir}).IsBare(ctx) {
+		return nil, hint.New("this is a bare repository, which has no place for the log",
+			"run errlog init in a clone; to check pushes here, have hooks/pre-receive run errlog hook pre-receive")
 	}
 	p, err := project.Open(dir, log)
 	if err != nil || p.InGit || log != "" {
@@ -66,23 +68,23 @@ func Open(dir, log string) (*project.Project, error) {
 }
 
 // Init sets a project up. Run again, it mends what has come loose and changes nothing else.
-func Init(p *project.Project, o Options) (*Report, error) {
-	in, err := hooks.NewInstaller(p)
+func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
+	in, err := hooks.NewInstaller(ctx, p)
 	if err != nil {
 		return nil, err
 	}
 	if err := chooseSharing(p, in, o); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(addRecords(p, in, o.Split), addAgents(p, in, o), addCI(in, o.CI, o.Split || p.Config.Log.Split)); err != nil {
+	if err := errors.Join(addRecords(ctx, p, in, o.Split), addAgents(ctx, p, in, o), addCI(ctx, in, o.CI, o.Split || p.Config.Log.Split)); err != nil {
 		return nil, err
 	}
 	if p.InGit {
-		if err := errors.Join(in.AddGitHook(hooks.CommitMsg), in.AddGitHook(hooks.PrePush), in.AddMergeDriver()); err != nil {
+		if err := errors.Join(in.AddGitHook(ctx, hooks.CommitMsg), in.AddGitHook(ctx, hooks.PrePush), in.AddMergeDriver(ctx)); err != nil {
 			return nil, err
 		}
 	}
-	r, err := finish(p, in, o.DryRun)
+	r, err := finish(ctx, p, in, o.DryRun)
 	if err != nil {
 		return nil, err
 	}
@@ -96,18 +98,18 @@ func Init(p *project.Project, o Options) (*Report, error) {
 	if o.DryRun {
 		return r, nil
 	}
-	r.Checks = checkInit(p, !o.NoProof)
+	r.Checks = checkInit(ctx, p, !o.NoProof)
 	if p.InGit && !in.SelfOnly {
-		err = r.planCommit(p)
+		err = r.planCommit(ctx, p)
 	}
 	return r, err
 }
 
 // planCommit lists what there is to commit, and says what would spoil that commit.
-func (r *Report) planCommit(p *project.Project) error {
+func (r *Report) planCommit(ctx context.Context, p *project.Project) error {
 	log := p.Config.Log.File
 	changed := workTreeFiles(r.Changes)
-	seen, err := p.Git.Unignored(append(changed, log))
+	seen, err := p.Git.Unignored(ctx, append(changed, log))
 	if err != nil {
 		return err
 	}
@@ -126,7 +128,8 @@ func chooseSharing(p *project.Project, in *hooks.Installer, o Options) error {
 	case o.SelfOnly && !p.InGit:
 		return project.ErrNoGit
 	case (in.SelfOnly || o.SelfOnly) && o.CI.System != "":
-		return errors.New("a CI job has to be committed, which --self-only rules out\nhint: leave one of them out; errlog uninstall ends an earlier --self-only")
+		return hint.New("a CI job has to be committed, which --self-only rules out",
+			"leave one of them out; errlog uninstall ends an earlier --self-only")
 	case in.SelfOnly && !o.SelfOnly:
 		in.Note("this clone stays set up with --self-only; to share errlog's files, run errlog uninstall, then errlog init")
 	case o.SelfOnly:
@@ -137,7 +140,7 @@ func chooseSharing(p *project.Project, in *hooks.Installer, o Options) error {
 	return nil
 }
 
-func addRecords(p *project.Project, in *hooks.Installer, split bool) error {
+func addRecords(ctx context.Context, p *project.Project, in *hooks.Installer, split bool) error {
 	log := p.Config.Log
 	if !in.Exists(log.File) {
 		in.Exclude(log.Dir())
@@ -148,21 +151,21 @@ func addRecords(p *project.Project, in *hooks.Installer, split bool) error {
 		}
 	}
 	return errors.Join(
-		in.Create(log.File, templates.Errors()),
-		in.Create(log.Rules, templates.Rules()),
-		in.Create(log.Notes, templates.Notes()),
-		in.Create(config.File, templates.Settings()),
-		in.Edit(config.File, func(old string) (string, error) { return withLog(old, log.File, split) }),
+		in.Create(ctx, log.File, templates.Errors()),
+		in.Create(ctx, log.Rules, templates.Rules()),
+		in.Create(ctx, log.Notes, templates.Notes()),
+		in.Create(ctx, config.File, templates.Settings()),
+		in.Edit(ctx, config.File, func(old string) (string, error) { return withLog(old, log.File, split) }),
 	)
 }
 
 // finish makes the changes, or only lists them.
-func finish(p *project.Project, in *hooks.Installer, dryRun bool) (*Report, error) {
+func finish(ctx context.Context, p *project.Project, in *hooks.Installer, dryRun bool) (*Report, error) {
 	run := in.Apply
 	if dryRun {
-		run = in.Plan
+		run = func(context.Context) ([]hooks.Change, error) { return in.Plan() }
 	}
-	changes, err := run()
+	changes, err := run(ctx)
 	return &Report{
 		Root: p.Root, DryRun: dryRun, Checks: []Check{}, Commit: []string{},
 		Changes: append([]hooks.Change{}, changes...), Notes: append([]string{}, in.Notes...),

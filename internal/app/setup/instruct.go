@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -25,15 +26,15 @@ func ErrorsFence() block.Fence { return block.Markdown("errlog") }
 func DecisionsFence() block.Fence { return block.Markdown("errlog-why") }
 
 // Instruct puts a marked block of words where each host reads its instructions.
-func Instruct(in *hooks.Installer, hosts []hooks.Host, fence block.Fence, words string) error {
-	errs := []error{instructAll(in, fence, words)}
+func Instruct(ctx context.Context, in *hooks.Installer, hosts []hooks.Host, fence block.Fence, words string) error {
+	errs := []error{instructAll(ctx, in, fence, words)}
 	for _, h := range hosts {
-		errs = append(errs, instructHost(in, h, fence, words))
+		errs = append(errs, instructHost(ctx, in, h, fence, words))
 	}
 	return errors.Join(errs...)
 }
 
-func instructHost(in *hooks.Installer, h hooks.Host, fence block.Fence, words string) error {
+func instructHost(ctx context.Context, in *hooks.Installer, h hooks.Host, fence block.Fence, words string) error {
 	file := h.Instructions
 	switch {
 	case h.Name == "codex" && in.Exists(overrideFile):
@@ -44,7 +45,7 @@ func instructHost(in *hooks.Installer, h hooks.Host, fence block.Fence, words st
 		return nil
 	}
 	imports := (file == "CLAUDE.md" || file == "GEMINI.md") && !in.SelfOnly
-	return in.Edit(file, func(old string) (string, error) {
+	return in.Edit(ctx, file, func(old string) (string, error) {
 		switch {
 		case imports && (strings.Contains(old, importLine) || strings.Contains(old, "@./"+agentsFile)):
 			return old, nil
@@ -58,8 +59,8 @@ func instructHost(in *hooks.Installer, h hooks.Host, fence block.Fence, words st
 }
 
 // instructAll writes to the file that most hosts read.
-func instructAll(in *hooks.Installer, fence block.Fence, words string) error {
-	return in.Edit(agentsFile, func(old string) (string, error) { return setWords(fence, old, words) })
+func instructAll(ctx context.Context, in *hooks.Installer, fence block.Fence, words string) error {
+	return in.Edit(ctx, agentsFile, func(old string) (string, error) { return setWords(fence, old, words) })
 }
 
 // setWords leaves a block that a Markdown formatter has only laid out anew, or
@@ -73,7 +74,7 @@ func setWords(fence block.Fence, old, words string) (string, error) {
 }
 
 // Uninstruct takes a marked block out of every file of instructions.
-func Uninstruct(in *hooks.Installer, fence block.Fence) error {
+func Uninstruct(ctx context.Context, in *hooks.Installer, fence block.Fence) error {
 	files := []string{agentsFile, overrideFile, personalFile}
 	for _, h := range hooks.Hosts() {
 		if h.Instructions != "" {
@@ -82,7 +83,7 @@ func Uninstruct(in *hooks.Installer, fence block.Fence) error {
 	}
 	var errs []error
 	for _, file := range files {
-		errs = append(errs, in.RemoveBlock(file, fence))
+		errs = append(errs, in.RemoveBlock(ctx, file, fence))
 	}
 	return errors.Join(errs...)
 }

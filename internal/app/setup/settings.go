@@ -8,6 +8,7 @@ import (
 
 	"github.com/errlog-dev/errlog/internal/edit/block"
 	"github.com/errlog-dev/errlog/internal/sys/config"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/templates"
 )
 
@@ -55,5 +56,5 @@ func setLogKey(src, key, value string, want config.Config) (string, error) {
 			return edited, nil
 		}
 	}
-	return "", fmt.Errorf("cannot find a place for log.%s\nhint: set %s under [log] yourself", key, setting)
+	return "", hint.Add(fmt.Errorf("cannot find a place for log.%s", key), fmt.Sprintf("set %s under [log] yourself", setting))
 }

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"context"
 	"errors"
 	"os"
 
@@ -11,17 +12,17 @@ import (
 
 // Uninstall removes what init and its like installed, the cache and this
 // clone's own state. The records and .errlog.toml stay.
-func Uninstall(p *project.Project, dryRun bool) (*Report, error) {
-	in, err := hooks.NewInstaller(p)
+func Uninstall(ctx context.Context, p *project.Project, dryRun bool) (*Report, error) {
+	in, err := hooks.NewInstaller(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	if err := in.RemoveAll(func() error {
-		return errors.Join(Uninstruct(in, DecisionsFence()), Uninstruct(in, ErrorsFence()), removeCI(in))
+	if err := in.RemoveAll(ctx, func() error {
+		return errors.Join(Uninstruct(ctx, in, DecisionsFence()), Uninstruct(ctx, in, ErrorsFence()), removeCI(ctx, in))
 	}); err != nil {
 		return nil, err
 	}
-	r, err := finish(p, in, dryRun)
+	r, err := finish(ctx, p, in, dryRun)
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +30,7 @@ func Uninstall(p *project.Project, dryRun bool) (*Report, error) {
 		r.Notes = append(r.Notes, "the records and "+config.File+" stay; committing the changed files takes errlog out for your teammates too")
 	}
 	folders := []string{p.Files.Path(project.CacheDir)}
-	if dirs, err := p.Dirs(); err == nil {
+	if dirs, err := p.Dirs(ctx); err == nil {
 		folders = append(folders, string(project.StateIn(dirs.Common)))
 	}
 	for _, folder := range folders {
@@ -45,16 +46,16 @@ func Uninstall(p *project.Project, dryRun bool) (*Report, error) {
 		}
 	}
 	if !dryRun {
-		r.Notes = append(r.Notes, leftovers(p)...)
+		r.Notes = append(r.Notes, leftovers(ctx, p)...)
 	}
 	return r, nil
 }
 
 // leftovers names the calls of errlog that people wrote themselves.
-func leftovers(p *project.Project) []string {
+func leftovers(ctx context.Context, p *project.Project) []string {
 	var notes []string
 	for _, name := range []hooks.Name{hooks.CommitMsg, hooks.PrePush} {
-		if s := hooks.Verify(p, name); s.Live {
+		if s := hooks.Verify(ctx, p, name); s.Live {
 			notes = append(notes, s.Via+" still runs errlog for "+string(name)+" by a line that init did not write here; delete it yourself")
 		}
 	}

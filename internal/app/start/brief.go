@@ -4,6 +4,7 @@ package start
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 	"sync"
@@ -41,15 +42,15 @@ type Brief struct {
 }
 
 // New reads the project and writes its brief.
-func New(p *project.Project, o Options) (*Brief, error) {
+func New(ctx context.Context, p *project.Project, o Options) (*Brief, error) {
 	b := &Brief{}
 	var changed []string
 	var asking sync.WaitGroup
 	defer asking.Wait()
-	asking.Go(func() { b.Gate = hooks.Verify(p, hooks.CommitMsg) })
+	asking.Go(func() { b.Gate = hooks.Verify(ctx, p, hooks.CommitMsg) })
 	if o.Changed && p.InGit {
 		asking.Go(func() {
-			staged, unstaged, _ := p.Git.Changed() // the brief is worth having without them
+			staged, unstaged, _ := p.Git.Changed(ctx) // the brief is worth having without them
 			changed = slices.Concat(staged, unstaged)
 		})
 	}

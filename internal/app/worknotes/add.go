@@ -5,8 +5,6 @@ package worknotes
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +15,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/internal/text/secret"
 )
 
@@ -48,7 +47,7 @@ func Add(ctx context.Context, p *project.Project, d Draft) (Added, error) {
 	}
 	added := Added{Note: note}
 	if err := embedAdded(ctx, p, note); err != nil {
-		added.Warnings = append(added.Warnings, fmt.Sprintf("the note is saved, but has no inline vector: %v", err))
+		added.Warnings = append(added.Warnings, "the note is saved, but has no inline vector: "+hint.Explain(err))
 	}
 	return added, nil
 }
@@ -66,7 +65,7 @@ func (d Draft) note() (ailog.Note, error) {
 		Msg:   strings.TrimSpace(strings.ReplaceAll(d.Msg, "\r\n", "\n")),
 	}
 	if note.Msg == "" {
-		return note, errors.New("the note is empty\nhint: say what changed, and why")
+		return note, hint.New("the note is empty", "say what changed, and why")
 	}
 	for _, tag := range d.Tags {
 		if tag = text.Line(tag); tag != "" && !slices.Contains(note.Tags, tag) {

@@ -1,6 +1,7 @@
 package worknotes
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/config"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // Installed says what InstallHook did.
@@ -17,35 +19,35 @@ type Installed struct {
 }
 
 // InstallHook has git link commits to notes from now on. It does not turn on the gate.
-func InstallHook(p *project.Project) (Installed, error) {
-	if err := refuseAilogsHook(p); err != nil {
+func InstallHook(ctx context.Context, p *project.Project) (Installed, error) {
+	if err := refuseAilogsHook(ctx, p); err != nil {
 		return Installed{}, err
 	}
-	in, err := hooks.NewInstaller(p)
+	in, err := hooks.NewInstaller(ctx, p)
 	if err != nil {
 		return Installed{}, err
 	}
-	if err := in.AddGitHook(hooks.PrepareCommitMsg); err != nil {
+	if err := in.AddGitHook(ctx, hooks.PrepareCommitMsg); err != nil {
 		return Installed{}, err
 	}
-	if err := in.AddGitHook(hooks.LinkNotes); err != nil {
+	if err := in.AddGitHook(ctx, hooks.LinkNotes); err != nil {
 		return Installed{}, err
 	}
-	changes, err := in.Apply()
+	changes, err := in.Apply(ctx)
 	if err != nil {
 		return Installed{}, err
 	}
-	if s := hooks.Verify(p, hooks.PrepareCommitMsg); !s.Live {
-		return Installed{}, fmt.Errorf("%s\nhint: %s", s.Problem, s.Mend)
+	if s := hooks.Verify(ctx, p, hooks.PrepareCommitMsg); !s.Live {
+		return Installed{}, hint.Add(fmt.Errorf("%s", s.Problem), s.Mend)
 	}
 	return Installed{append([]hooks.Change{}, changes...), append([]string{}, in.Notes...)}, nil
 }
 
 // refuseAilogsHook stops where ailog would go on amending each commit. Its lines
 // may be part of a script of the user's, so only the user can take them out.
-func refuseAilogsHook(p *project.Project) error {
+func refuseAilogsHook(ctx context.Context, p *project.Project) error {
 	const name = "post-commit"
-	dirs, err := p.Dirs()
+	dirs, err := p.Dirs(ctx)
 	if err != nil {
 		return err
 	}
@@ -53,7 +55,8 @@ func refuseAilogsHook(p *project.Project) error {
 	script, _ := dir.ReadText(name, config.MaxSize) // a hook that cannot be read is not ailog's
 	for line := range strings.Lines(script) {
 		if !strings.HasPrefix(strings.TrimSpace(line), "#") && (strings.Contains(line, trailerKey) || strings.Contains(line, "ailog ")) {
-			return fmt.Errorf("ailog's own hook would amend each commit with a second trailer\nhint: delete %s, or ailog's lines in it, then try again", dir.Path(name))
+			return hint.New("ailog's own hook would amend each commit with a second trailer",
+				fmt.Sprintf("delete %s, or ailog's lines in it, then try again", dir.Path(name)))
 		}
 	}
 	return nil

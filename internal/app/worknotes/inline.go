@@ -9,11 +9,12 @@ import (
 	"github.com/errlog-dev/errlog/internal/format/ailog"
 	"github.com/errlog-dev/errlog/internal/index/remote"
 	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // The built-in model's vectors are never stored: they take no time to make, and
 // ailog would take them for Voyage's.
-var errNoModel = errors.New("no remote model is in use\nhint: set " + remote.VoyageKey + `, or storage = "cache" in ` + ailog.SettingsFile)
+var errNoModel = hint.New("no remote model is in use", "set "+remote.VoyageKey+`, or storage = "cache" in `+ailog.SettingsFile)
 
 func remoteModel(p *project.Project) (*remote.Client, error) {
 	client, err := remote.Choose(p.Files)
@@ -34,7 +35,7 @@ func embedAdded(ctx context.Context, p *project.Project, note ailog.Note) error 
 		return err
 	}
 	if err := embed(ctx, p, client, []ailog.Note{note}, func(int, int) {}); err != nil {
-		return errors.Join(err, errors.New("hint: run errlog work reindex later"))
+		return hint.Add(err, "run errlog work reindex later")
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package worknotes
 
 import (
+	"context"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -44,7 +45,7 @@ type deferred struct {
 //
 // Git would take a trailer in the editor for a message, and leaving the editor
 // empty would no longer abort the commit. So that case is left to FinishLinks.
-func PrepareLinks(p *project.Project, c Commit) error {
+func PrepareLinks(ctx context.Context, p *project.Project, c Commit) error {
 	file, err := openMessage(c.MessageFile)
 	if err != nil {
 		return err
@@ -56,12 +57,12 @@ func PrepareLinks(p *project.Project, c Commit) error {
 	if untouched || c.Source == "merge" || c.Source == "squash" {
 		return nil
 	}
-	ids, err := unlinked(p)
+	ids, err := unlinked(ctx, p)
 	if err != nil || len(ids) == 0 {
 		return err
 	}
 	// New notes are not about a commit that git is making out of others. They wait for the next.
-	if operation, err := p.Git.Underway(); err != nil || operation != "" {
+	if operation, err := p.Git.Underway(ctx); err != nil || operation != "" {
 		return err
 	}
 	raw, err := file.read()
@@ -69,7 +70,7 @@ func PrepareLinks(p *project.Project, c Commit) error {
 		return err
 	}
 	if !c.Editor {
-		message, err := check.Stored(p, raw, gate.Flags)
+		message, err := check.Stored(ctx, p, raw, gate.Flags)
 		if err != nil {
 			return err
 		}
@@ -77,7 +78,7 @@ func PrepareLinks(p *project.Project, c Commit) error {
 	}
 	d := deferred{IDs: ids}
 	if c.Source == "template" {
-		if d.Template, err = check.Stored(p, raw, gate.Editor); err != nil {
+		if d.Template, err = check.Stored(ctx, p, raw, gate.Editor); err != nil {
 			return err
 		}
 	}
@@ -89,7 +90,7 @@ func PrepareLinks(p *project.Project, c Commit) error {
 }
 
 // FinishLinks adds the trailers that PrepareLinks has left for the commit-msg hook, if any.
-func FinishLinks(p *project.Project, messageFile string) error {
+func FinishLinks(ctx context.Context, p *project.Project, messageFile string) error {
 	file, err := openMessage(messageFile)
 	if err != nil {
 		return err
@@ -102,7 +103,7 @@ func FinishLinks(p *project.Project, messageFile string) error {
 	if err != nil {
 		return err
 	}
-	message, err := check.Stored(p, raw, gate.Editor)
+	message, err := check.Stored(ctx, p, raw, gate.Editor)
 	if err != nil || message == d.Template {
 		return err
 	}
@@ -110,12 +111,12 @@ func FinishLinks(p *project.Project, messageFile string) error {
 }
 
 // unlinked returns the ids of the notes written since the log was last committed, less those with a link.
-func unlinked(p *project.Project) ([]string, error) {
+func unlinked(ctx context.Context, p *project.Project) ([]string, error) {
 	content, err := p.Files.ReadText(ailog.File, ailog.MaxSize)
 	if err != nil || content == "" {
 		return nil, err
 	}
-	objects, err := p.Git.Objects()
+	objects, err := p.Git.Objects(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -139,7 +140,7 @@ func unlinked(p *project.Project) ([]string, error) {
 		return nil, nil
 	}
 	// HEAD is missing before the first commit.
-	history, err := p.Git.Commits([]string{"HEAD"}, "--max-count="+strconv.Itoa(lookBack), "--ignore-missing", "--branches")
+	history, err := p.Git.Commits(ctx, []string{"HEAD"}, "--max-count="+strconv.Itoa(lookBack), "--ignore-missing", "--branches")
 	var ids []string
 	for _, n := range notes {
 		if plainID(n.ID) && !slices.ContainsFunc(history, func(c *git.Commit) bool { return links(c.Message, n.ID) }) {

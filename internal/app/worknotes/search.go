@@ -8,6 +8,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/index/record"
 	"github.com/errlog-dev/errlog/internal/index/search"
 	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // Hit is a note and how well it matches, from 0 to 1.
@@ -45,7 +46,7 @@ func Reindex(ctx context.Context, p *project.Project, progress func(done, total 
 	var warnings []string
 	if settings.Storage == ailog.Inline {
 		if err := embedAll(ctx, p, progress); errors.Is(err, errNoModel) {
-			warnings = append(warnings, "no inline vectors were written: "+err.Error())
+			warnings = append(warnings, "no inline vectors were written: "+hint.Explain(err))
 		} else if err != nil {
 			return Indexed{}, err
 		}

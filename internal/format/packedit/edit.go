@@ -10,6 +10,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/edit/splice"
 	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // Editable returns an error for a pack that holds conflict markers, or cannot be read.
@@ -18,7 +19,7 @@ func Editable(p *whypack.Pack) error {
 		return fmt.Errorf("%s: %w", p.Path, err)
 	}
 	if p.Conflict != 0 {
-		return fmt.Errorf("%s:%d: conflict markers\nhint: resolve the conflict, then try again", p.Path, p.Conflict)
+		return hint.Add(fmt.Errorf("%s:%d: conflict markers", p.Path, p.Conflict), "resolve the conflict, then try again")
 	}
 	return nil
 }
@@ -27,7 +28,7 @@ func Editable(p *whypack.Pack) error {
 func Add(p *whypack.Pack, d whypack.Decision) (*whypack.Pack, whypack.Decision, error) {
 	key := parseTitle(inline(d.Title)).key()
 	if old := latest(p, key); old != nil && old.SupersededBy == "" {
-		return nil, d, fmt.Errorf("%s:%d has this decision already\nhint: edit it there, or choose another title", p.Path, old.Line)
+		return nil, d, hint.Add(fmt.Errorf("%s:%d has this decision already", p.Path, old.Line), "edit it there, or choose another title")
 	}
 	p = appendSource(p, Render(d))
 	return p, *latest(p, key), nil

@@ -1,6 +1,9 @@
 package fixindex
 
-import "slices"
+import (
+	"context"
+	"slices"
+)
 
 // graph is the ancestry of the wanted tips. It takes a walk of all history, so
 // it is read only once a change is known to undo some commit.
@@ -10,9 +13,9 @@ type graph struct {
 }
 
 // ancestors keeps the links that a commit reaches, oldest first.
-func (x *Index) ancestors(of string, links []*Link) ([]*Link, error) {
+func (x *Index) ancestors(ctx context.Context, of string, links []*Link) ([]*Link, error) {
 	if x.graph == nil {
-		commits, err := x.repo.Ancestry(x.wanted)
+		commits, err := x.repo.Ancestry(ctx, x.wanted)
 		if err != nil {
 			return nil, err
 		}

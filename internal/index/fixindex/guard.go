@@ -1,6 +1,7 @@
 package fixindex
 
 import (
+	"context"
 	"slices"
 
 	"github.com/errlog-dev/errlog/entry"
@@ -18,9 +19,9 @@ type Change struct {
 }
 
 // Undone lists the fixes that a change takes out, the latest for each entry.
-func (x *Index) Undone(objects *git.Objects, c Change) ([]gate.Undone, error) {
+func (x *Index) Undone(ctx context.Context, objects *git.Objects, c Change) ([]gate.Undone, error) {
 	change := undo.NewChange(c.Edits)
-	candidates, err := x.find(objects, change.Disturbed())
+	candidates, err := x.find(ctx, objects, change.Disturbed())
 	if err != nil {
 		return nil, err
 	}
@@ -49,11 +50,11 @@ func (x *Index) Undone(objects *git.Objects, c Change) ([]gate.Undone, error) {
 	}
 
 	if x.everything == nil {
-		if x.everything, err = x.read(objects, segment.all); err != nil {
+		if x.everything, err = x.read(ctx, objects, segment.all); err != nil {
 			return nil, err
 		}
 	}
-	links, err := x.ancestors(c.Parent, x.everything)
+	links, err := x.ancestors(ctx, c.Parent, x.everything)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@
 package fixindex
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -114,23 +115,23 @@ func (x *Index) Empty() bool { return len(x.old.links)+len(x.new.links) == 0 }
 
 // ExtendTo is Extend for one commit that has been read already. The usual case,
 // a commit on top of a scanned one, then needs no walk of the history.
-func (x *Index) ExtendTo(objects *git.Objects, tip *git.Commit) error {
+func (x *Index) ExtendTo(ctx context.Context, objects *git.Objects, tip *git.Commit) error {
 	known := func(id string) bool { return slices.Contains(x.new.tips, id) }
 	// A message in another encoding is for git to convert.
 	if known(tip.ID) || len(tip.Parents) != 1 || !known(tip.Parent()) || !utf8.ValidString(tip.Message) {
-		return x.Extend(objects, tip.ID)
+		return x.Extend(ctx, objects, tip.ID)
 	}
 	x.wanted = []string{tip.ID}
-	links, err := x.link(objects, []*git.Commit{tip})
+	links, err := x.link(ctx, objects, []*git.Commit{tip})
 	if err != nil {
 		return err
 	}
 	x.new.tips = slices.DeleteFunc(x.new.tips, func(id string) bool { return id == tip.Parent() })
-	return x.save(objects, links)
+	return x.save(ctx, objects, links)
 }
 
 // Extend brings in the ancestors of tips that have not been scanned.
-func (x *Index) Extend(objects *git.Objects, tips ...string) error {
+func (x *Index) Extend(ctx context.Context, objects *git.Objects, tips ...string) error {
 	x.wanted = tips
 	revs := slices.DeleteFunc(slices.Clone(tips), func(id string) bool { return slices.Contains(x.new.tips, id) })
 	if len(revs) == 0 {
@@ -139,25 +140,25 @@ func (x *Index) Extend(objects *git.Objects, tips ...string) error {
 	for _, id := range x.new.tips {
 		revs = append(revs, "^"+id)
 	}
-	links, err := x.scan(objects, revs)
+	links, err := x.scan(ctx, objects, revs)
 	if err != nil {
 		return err
 	}
-	return x.save(objects, links)
+	return x.save(ctx, objects, links)
 }
 
-func (x *Index) save(objects *git.Objects, links []*Link) error {
+func (x *Index) save(ctx context.Context, objects *git.Objects, links []*Link) error {
 	if err := x.add(links); !errors.Is(err, errDamaged) {
 		return err
 	}
-	return x.rebuild(objects)
+	return x.rebuild(ctx, objects)
 }
 
-func (x *Index) rebuild(objects *git.Objects) error {
+func (x *Index) rebuild(ctx context.Context, objects *git.Objects) error {
 	x.Close()
 	x.new = segment{}
 	_ = os.Remove(x.state.Path(oldFile))
-	return x.Extend(objects, x.wanted...)
+	return x.Extend(ctx, objects, x.wanted...)
 }
 
 // add saves links and the wanted tips. The cache may be read-only: the index then lives in memory.
@@ -197,7 +198,7 @@ func distinct(lists ...[]*Link) []*Link {
 
 // read gets links from both segments. If one is damaged it builds the cache anew,
 // or with no objects to read, leaves that to the next commit.
-func (x *Index) read(objects *git.Objects, from func(segment) ([]*Link, error)) ([]*Link, error) {
+func (x *Index) read(ctx context.Context, objects *git.Objects, from func(segment) ([]*Link, error)) ([]*Link, error) {
 	both := func() ([]*Link, error) {
 		older, oldErr := from(x.old)
 		recent, newErr := from(x.new)
@@ -206,12 +207,12 @@ func (x *Index) read(objects *git.Objects, from func(segment) ([]*Link, error)) 
 	if links, damage := both(); damage == nil || objects == nil {
 		return links, nil
 	}
-	if err := x.rebuild(objects); err != nil {
+	if err := x.rebuild(ctx, objects); err != nil {
 		return nil, err
 	}
 	return both()
 }
 
-func (x *Index) find(objects *git.Objects, keys []undo.Key) ([]*Link, error) {
-	return x.read(objects, func(s segment) ([]*Link, error) { return s.find(keys) })
+func (x *Index) find(ctx context.Context, objects *git.Objects, keys []undo.Key) ([]*Link, error) {
+	return x.read(ctx, objects, func(s segment) ([]*Link, error) { return s.find(keys) })
 }

@@ -1,6 +1,7 @@
 package fixindex
 
 import (
+	"context"
 	"slices"
 
 	"github.com/errlog-dev/errlog/entry"
@@ -18,7 +19,7 @@ type Commit struct {
 }
 
 // atHead returns what pick keeps of the links among HEAD's ancestors, oldest first.
-func atHead(p *project.Project, progress func(done, total int), pick func(*Index, *git.Objects) ([]*Link, error)) ([]*Link, error) {
+func atHead(ctx context.Context, p *project.Project, progress func(done, total int), pick func(*Index, *git.Objects) ([]*Link, error)) ([]*Link, error) {
 	if !p.InGit {
 		return nil, nil
 	}
@@ -26,7 +27,7 @@ func atHead(p *project.Project, progress func(done, total int), pick func(*Index
 	if err != nil {
 		return nil, err
 	}
-	objects, err := p.Git.Objects()
+	objects, err := p.Git.Objects(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -38,27 +39,27 @@ func atHead(p *project.Project, progress func(done, total int), pick func(*Index
 	x := Open(p.Git, common, gate.NewPolicy(p.Config))
 	defer x.Close()
 	x.Progress = progress
-	if err := x.ExtendTo(objects, head[0].Commit()); err != nil {
+	if err := x.ExtendTo(ctx, objects, head[0].Commit()); err != nil {
 		return nil, err
 	}
 	links, err := pick(x, objects)
 	if err != nil || len(links) == 0 {
 		return nil, err
 	}
-	return x.ancestors(head[0].ID, links)
+	return x.ancestors(ctx, head[0].ID, links)
 }
 
 // Commits lists the commits up to HEAD whose markers name an entry, oldest first.
-func Commits(p *project.Project, log entry.Log, e *entry.Entry, progress func(done, total int), logs func(*git.Objects) LogAt) ([]Commit, error) {
+func Commits(ctx context.Context, p *project.Project, log entry.Log, e *entry.Entry, progress func(done, total int), logs func(*git.Objects) LogAt) ([]Commit, error) {
 	// Most markers are the whole AREA of another entry, which shows without a search of the log.
 	others := map[string]bool{}
 	for other := range log.All() {
 		others[entry.Key(other.Area)] = true
 	}
 	delete(others, entry.Key(e.Area))
-	links, err := atHead(p, progress, func(x *Index, objects *git.Objects) ([]*Link, error) {
+	links, err := atHead(ctx, p, progress, func(x *Index, objects *git.Objects) ([]*Link, error) {
 		n := namer{log, logs(objects)}
-		links, err := x.read(objects, segment.all)
+		links, err := x.read(ctx, objects, segment.all)
 		return slices.DeleteFunc(links, func(l *Link) bool {
 			return !slices.ContainsFunc(l.Markers, func(marker string) bool {
 				if others[entry.Key(marker)] {
@@ -79,14 +80,14 @@ func Commits(p *project.Project, log entry.Log, e *entry.Entry, progress func(do
 
 // Touching lists the commits with markers that changed any of the paths. With quick
 // set it runs nothing and trusts the cache as it stands, which may know other branches too.
-func Touching(p *project.Project, paths []string, quick bool) ([]*Link, error) {
+func Touching(ctx context.Context, p *project.Project, paths []string, quick bool) ([]*Link, error) {
 	keys := make([]undo.Key, len(paths))
 	for i, path := range paths {
 		keys[i] = pathKey(path)
 	}
-	pick := func(x *Index, objects *git.Objects) ([]*Link, error) { return x.find(objects, keys) }
+	pick := func(x *Index, objects *git.Objects) ([]*Link, error) { return x.find(ctx, objects, keys) }
 	if !quick {
-		return atHead(p, nil, pick)
+		return atHead(ctx, p, nil, pick)
 	}
 	common, err := p.CommonDir()
 	if err != nil {

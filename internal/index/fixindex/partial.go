@@ -4,6 +4,7 @@ package fixindex
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -22,11 +23,11 @@ func (x *Index) partial() bool {
 
 // prefetch gets the blobs that are missing in one request, where reading them would
 // make one each. Git has no command for that, but does it before it packs objects.
-func (x *Index) prefetch(ids []string) error {
+func (x *Index) prefetch(ctx context.Context, ids []string) error {
 	if len(ids) == 0 || !x.partial() {
 		return nil
 	}
-	return x.repo.Stream(strings.NewReader(strings.Join(ids, "\n")+"\n"), func(pack *bufio.Reader) error {
+	return x.repo.Stream(ctx, strings.NewReader(strings.Join(ids, "\n")+"\n"), func(pack *bufio.Reader) error {
 		_, err := io.Copy(io.Discard, pack)
 		return err
 	}, "pack-objects", "--quiet", "--stdout", "--window=0", "--compression=0")

@@ -4,6 +4,7 @@ package fixindex_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,7 +35,7 @@ func (p *project) must(err error) {
 
 func (p *project) git(stdin string, args ...string) string {
 	p.t.Helper()
-	out, err := p.Input(strings.NewReader(stdin), args...)
+	out, err := p.Input(context.Background(), strings.NewReader(stdin), args...)
 	p.must(err)
 	return strings.TrimSpace(string(out))
 }
@@ -50,10 +51,10 @@ func copyProject(t *testing.T, source string) *project {
 	p := &project{Repo: git.Repo{Dir: t.TempDir()}, t: t, byID: map[string]*git.Commit{}}
 	p.git("", "clone", "-q", "--bare", "--shared", "--", source, ".")
 	var err error
-	p.commits, err = p.Commits([]string{"HEAD"}, "--topo-order", "--reverse")
+	p.commits, err = p.Commits(t.Context(), []string{"HEAD"}, "--topo-order", "--reverse")
 	p.must(err)
-	p.must(p.FillChanges(p.commits))
-	p.objects, err = p.Objects()
+	p.must(p.FillChanges(t.Context(), p.commits))
+	p.objects, err = p.Objects(t.Context())
 	p.must(err)
 	t.Cleanup(p.objects.Close)
 
@@ -126,10 +127,10 @@ const unrelated = "\nunrelatedTotal = unrelatedPrice * unrelatedCount\nunrelated
 // reverse takes a whole fix out of a later commit, if git can do so with no
 // conflict. It also adds lines to one of the fix's files, and adds a new file.
 func (p *project) reverse(fix *git.Commit, base string) (draft, bool) {
-	patch, err := p.Run("diff-tree", "-p", "-M", "--binary", fix.Parent(), fix.ID)
+	patch, err := p.Run(context.Background(), "diff-tree", "-p", "-M", "--binary", fix.Parent(), fix.ID)
 	p.must(err)
 	p.git("", "read-tree", base)
-	if _, err := p.Input(bytes.NewReader(patch), "apply", "--cached", "--reverse"); err != nil {
+	if _, err := p.Input(context.Background(), bytes.NewReader(patch), "apply", "--cached", "--reverse"); err != nil {
 		return draft{}, false
 	}
 	d := draft{"refactor: tidy up", p.git("", "write-tree"), []string{p.marked[base]}, map[string]string{"unrelated.src": unrelated}}

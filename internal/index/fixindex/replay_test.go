@@ -1,6 +1,7 @@
 package fixindex_test
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"slices"
@@ -39,7 +40,7 @@ func TestReplay(t *testing.T) {
 
 // judge runs errlog check, and gives the verdicts by commit.
 func (p *project) judge(r check.Range) map[string]check.Result {
-	report, err := check.Run(check.Repo{Repo: p.Repo, CommonDir: p.Dir}, r)
+	report, err := check.Run(context.Background(), check.Repo{Repo: p.Repo, CommonDir: p.Dir}, r)
 	p.must(err)
 	results := map[string]check.Result{}
 	for _, result := range report.Results {

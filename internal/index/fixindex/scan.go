@@ -1,6 +1,7 @@
 package fixindex
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -32,18 +33,18 @@ func linkOf(c *git.Commit) *Link {
 	return l
 }
 
-func (x *Index) scan(objects *git.Objects, revs []string) ([]*Link, error) {
+func (x *Index) scan(ctx context.Context, objects *git.Objects, revs []string) ([]*Link, error) {
 	// The patterns only spare reading most commits; linkOf decides. A scanned tip may have been pruned.
-	commits, err := x.repo.Commits(revs, "--ignore-missing", "--no-merges", "--reverse",
+	commits, err := x.repo.Commits(ctx, revs, "--ignore-missing", "--no-merges", "--reverse",
 		"--basic-regexp", "--regexp-ignore-case", "--grep=area *:", "--grep=log *:", "--grep=^This reverts commit ")
 	if err != nil {
 		return nil, err
 	}
-	return x.link(objects, commits)
+	return x.link(ctx, objects, commits)
 }
 
 // link reads those of the commits that link to something.
-func (x *Index) link(objects *git.Objects, commits []*git.Commit) ([]*Link, error) {
+func (x *Index) link(ctx context.Context, objects *git.Objects, commits []*git.Commit) ([]*Link, error) {
 	var links []*Link
 	commits = slices.DeleteFunc(commits, func(c *git.Commit) bool {
 		l := linkOf(c)
@@ -55,7 +56,7 @@ func (x *Index) link(objects *git.Objects, commits []*git.Commit) ([]*Link, erro
 	for from := 0; from < len(commits); from += batch {
 		x.tell(from, len(commits))
 		to := min(from+batch, len(commits))
-		if err := x.fill(objects, commits[from:to], links[from:to], func(i int) { x.tell(from+i+1, len(commits)) }); err != nil {
+		if err := x.fill(ctx, objects, commits[from:to], links[from:to], func(i int) { x.tell(from+i+1, len(commits)) }); err != nil {
 			return nil, err
 		}
 	}
@@ -69,8 +70,8 @@ func (x *Index) tell(done, total int) {
 }
 
 // fill gives each commit's link its files and its lines.
-func (x *Index) fill(objects *git.Objects, commits []*git.Commit, links []*Link, done func(i int)) error {
-	if err := x.repo.FillChanges(commits); err != nil {
+func (x *Index) fill(ctx context.Context, objects *git.Objects, commits []*git.Commit, links []*Link, done func(i int)) error {
+	if err := x.repo.FillChanges(ctx, commits); err != nil {
 		return x.unfetched(err)
 	}
 	var ids []string
@@ -86,7 +87,7 @@ func (x *Index) fill(objects *git.Objects, commits []*git.Commit, links []*Link,
 		c.Changes = slices.DeleteFunc(code, func(ch git.Change) bool { return !Guarded(ch) })
 		ids = append(ids, BlobIDs(c.Changes)...)
 	}
-	if err := x.prefetch(ids); err != nil {
+	if err := x.prefetch(ctx, ids); err != nil {
 		return x.unfetched(err)
 	}
 	objects.Ask(ids...)

@@ -2,13 +2,13 @@ package remote
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"strings"
 
 	"github.com/errlog-dev/errlog/internal/format/ailog"
 	"github.com/errlog-dev/errlog/internal/sys/config"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // The variables that hold the keys.
@@ -29,15 +29,15 @@ func Choose(files safefile.Dir) (*Client, error) {
 	key := strings.TrimSpace(os.Getenv(VoyageKey))
 	switch {
 	case c.Model == "" && c.URL != "":
-		return nil, errors.New("the embeddings server has no model\nhint: set ERRLOG_EMBEDDINGS_MODEL")
+		return nil, hint.New("the embeddings server has no model", "set ERRLOG_EMBEDDINGS_MODEL")
 	case c.Model != "" && !c.voyage():
 		if c.URL == "" {
-			return nil, errors.New("the embeddings model has no server\nhint: set ERRLOG_EMBEDDINGS_URL, as in http://localhost:11434/v1")
+			return nil, hint.New("the embeddings model has no server", "set ERRLOG_EMBEDDINGS_URL, as in http://localhost:11434/v1")
 		}
 		c.Key = strings.TrimSpace(os.Getenv(ServerKey))
 		return c, nil
 	case key == "" && c.Model != "":
-		return nil, errors.New("the embeddings model needs a key\nhint: set " + VoyageKey)
+		return nil, hint.New("the embeddings model needs a key", "set "+VoyageKey)
 	case key == "":
 		return nil, nil
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/index/record"
 	"github.com/errlog-dev/errlog/internal/index/remote"
 	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // DefaultTop is the number of hits for a query that names none.
@@ -56,7 +57,7 @@ type Result struct {
 }
 
 // ErrNoWords is the answer to a query with nothing to look for.
-var ErrNoWords = errors.New("the query has no letters or digits\nhint: describe the problem in a few words")
+var ErrNoWords = hint.New("the query has no letters or digits", "describe the problem in a few words")
 
 // Find answers a query. When a remote model fails, the built-in one answers, and a warning says so.
 func Find(ctx context.Context, p *project.Project, q Query) (Result, error) {
@@ -116,7 +117,7 @@ func (r *Result) scoreRemotely(ctx context.Context, p *project.Project, set *rec
 		}
 	}
 	if err != nil {
-		r.Warnings = append(r.Warnings, "answering from the built-in model: "+err.Error())
+		r.Warnings = append(r.Warnings, "answering from the built-in model: "+hint.Explain(err))
 	}
 	return client != nil && err == nil
 }

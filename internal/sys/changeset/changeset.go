@@ -15,6 +15,7 @@ import (
 
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // MaxSize is the limit on a file that is edited.
@@ -130,7 +131,7 @@ func (step *Step) apply(tx *safefile.Tx) error {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return err
 	case !same(now, step.Old):
-		return fmt.Errorf("%s changed while errlog was editing it\nhint: run the command again", step.Name)
+		return hint.Add(fmt.Errorf("%s changed while errlog was editing it", step.Name), "run the command again")
 	case step.MoveTo != "":
 		return tx.Rename(step.Name, step.MoveTo)
 	case step.New != nil:

@@ -10,6 +10,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // Setting is one key of a settings struct, whose fields are the file's tables.
@@ -48,7 +49,7 @@ func DecodeTOML[T any](name string, data []byte, into *T) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
 		key := unknown.Errors[0].Key()
-		return fmt.Errorf("%s:%d: unknown key %s\nhint: %s", name, line, strings.Join(key, "."), placeOf(key, Settings(into)))
+		return hint.Add(fmt.Errorf("%s:%d: unknown key %s", name, line, strings.Join(key, ".")), placeOf(key, Settings(into)))
 	}
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := bad.Position()

@@ -2,6 +2,7 @@ package git
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -30,17 +31,19 @@ func IsZero(id string) bool { return strings.Trim(id, "0") == "" }
 
 // Staged lists what the next commit changes. Git takes the index from
 // GIT_INDEX_FILE, as it must under commit -a.
-func (r Repo) Staged() ([]Change, error) { return r.diffIndex("--cached", "--ita-invisible-in-index") }
+func (r Repo) Staged(ctx context.Context) ([]Change, error) {
+	return r.diffIndex(ctx, "--cached", "--ita-invisible-in-index")
+}
 
 // Uncommitted lists what may differ between HEAD and the tracked files on disk.
 // The id of a file's new contents may be all zeros.
-func (r Repo) Uncommitted() ([]Change, error) { return r.diffIndex() }
+func (r Repo) Uncommitted(ctx context.Context) ([]Change, error) { return r.diffIndex(ctx) }
 
-func (r Repo) diffIndex(options ...string) ([]Change, error) {
+func (r Repo) diffIndex(ctx context.Context, options ...string) ([]Change, error) {
 	var changes []Change
 	against := func(tree string) error {
 		args := append(append(append([]string{"diff-index"}, rawDiff...), options...), tree, "--")
-		return r.Stream(nil, func(out *bufio.Reader) error {
+		return r.Stream(ctx, nil, func(out *bufio.Reader) error {
 			return readRaw(out, func(string) {}, func(c Change) { changes = append(changes, c) })
 		}, args...)
 	}
@@ -48,10 +51,10 @@ func (r Repo) diffIndex(options ...string) ([]Change, error) {
 	if err == nil {
 		return changes, nil
 	}
-	if _, headErr := r.Run("rev-parse", "-q", "--verify", "HEAD"); !Exited(headErr, 1) {
+	if _, headErr := r.Run(ctx, "rev-parse", "-q", "--verify", "HEAD"); !Exited(headErr, 1) {
 		return nil, err
 	}
-	empty, err := r.Line("hash-object", "-t", "tree", "--stdin")
+	empty, err := r.Line(ctx, "hash-object", "-t", "tree", "--stdin")
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +63,7 @@ func (r Repo) diffIndex(options ...string) ([]Change, error) {
 }
 
 // FillChanges sets what each commit changes from its first parent, with one process.
-func (r Repo) FillChanges(commits []*Commit) error {
+func (r Repo) FillChanges(ctx context.Context, commits []*Commit) error {
 	if len(commits) == 0 {
 		return nil
 	}
@@ -70,7 +73,7 @@ func (r Repo) FillChanges(commits []*Commit) error {
 		byID[c.ID] = c
 		request.WriteString(strings.TrimSpace(c.ID+" "+c.Parent()) + "\n")
 	}
-	return r.Stream(strings.NewReader(request.String()), func(out *bufio.Reader) error {
+	return r.Stream(ctx, strings.NewReader(request.String()), func(out *bufio.Reader) error {
 		current := &Commit{}
 		return readRaw(out, func(id string) { current = byID[id] }, func(c Change) { current.Changes = append(current.Changes, c) })
 	}, append([]string{"diff-tree", "--stdin", "--root"}, rawDiff...)...)
@@ -117,14 +120,14 @@ func readRaw(out *bufio.Reader, commit func(id string), change func(Change)) err
 }
 
 // Untracked lists the new files that git does not ignore.
-func (r Repo) Untracked() ([]string, error) {
-	out, err := r.Run("ls-files", "-z", "--others", "--exclude-standard")
+func (r Repo) Untracked(ctx context.Context) ([]string, error) {
+	out, err := r.Run(ctx, "ls-files", "-z", "--others", "--exclude-standard")
 	return Fields(out), err
 }
 
 // Ignores reports whether a path is ignored and not tracked.
-func (r Repo) Ignores(path string) (bool, error) {
-	_, err := r.Run("check-ignore", "-q", "--", "./"+path)
+func (r Repo) Ignores(ctx context.Context, path string) (bool, error) {
+	_, err := r.Run(ctx, "check-ignore", "-q", "--", "./"+path)
 	if Exited(err, 1) {
 		return false, nil
 	}
@@ -132,8 +135,8 @@ func (r Repo) Ignores(path string) (bool, error) {
 }
 
 // Settings returns git's settings whose names, in lower case, match a regular expression.
-func (r Repo) Settings(pattern string, options ...string) (map[string]string, error) {
-	out, err := r.Run(append(append([]string{"config"}, options...), "-z", "--get-regexp", pattern)...)
+func (r Repo) Settings(ctx context.Context, pattern string, options ...string) (map[string]string, error) {
+	out, err := r.Run(ctx, append(append([]string{"config"}, options...), "-z", "--get-regexp", pattern)...)
 	if err != nil && !Exited(err, 1) {
 		return nil, err
 	}

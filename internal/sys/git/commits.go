@@ -2,6 +2,7 @@ package git
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"io"
 	"strconv"
@@ -27,10 +28,10 @@ func (c *Commit) Parent() string {
 }
 
 // Commits lists what rev-list finds for revs, such as "a" and "^b", under its options.
-func (r Repo) Commits(revs []string, options ...string) ([]*Commit, error) {
+func (r Repo) Commits(ctx context.Context, revs []string, options ...string) ([]*Commit, error) {
 	var commits []*Commit
 	args := append([]string{"rev-list", "--encoding=UTF-8", "--format=%P%x00%an%x00%ae%x00%at%x00%B%x00"}, options...)
-	err := r.Stream(revList(revs), func(out *bufio.Reader) error {
+	err := r.Stream(ctx, revList(revs), func(out *bufio.Reader) error {
 		for {
 			var f [5]string
 			for i := range f {
@@ -65,8 +66,8 @@ func (o Object) Commit() *Commit {
 }
 
 // Ancestry lists the commits that tips reach, each with its parents and after them.
-func (r Repo) Ancestry(tips []string) ([][]string, error) {
-	out, err := r.Input(revList(tips), "rev-list", "--parents", "--topo-order", "--reverse", "--stdin")
+func (r Repo) Ancestry(ctx context.Context, tips []string) ([][]string, error) {
+	out, err := r.Input(ctx, revList(tips), "rev-list", "--parents", "--topo-order", "--reverse", "--stdin")
 	var commits [][]string
 	for line := range strings.Lines(string(out)) {
 		commits = append(commits, strings.Fields(line))
@@ -75,11 +76,13 @@ func (r Repo) Ancestry(tips []string) ([][]string, error) {
 }
 
 // CommitID resolves a revision, or returns nothing if it is no commit here.
-func (r Repo) CommitID(rev string) (string, error) { return r.Resolve(rev + "^{commit}") }
+func (r Repo) CommitID(ctx context.Context, rev string) (string, error) {
+	return r.Resolve(ctx, rev+"^{commit}")
+}
 
 // Resolve returns the id of what a revision names, or nothing if it names nothing.
-func (r Repo) Resolve(rev string) (string, error) {
-	id, err := r.Line("rev-parse", "-q", "--verify", "--end-of-options", rev)
+func (r Repo) Resolve(ctx context.Context, rev string) (string, error) {
+	id, err := r.Line(ctx, "rev-parse", "-q", "--verify", "--end-of-options", rev)
 	if Exited(err, 1) {
 		return "", nil
 	}
@@ -93,8 +96,8 @@ type Ref struct {
 }
 
 // Refs lists the refs with these names, or under them.
-func (r Repo) Refs(names ...string) ([]Ref, error) {
-	out, err := r.Run(append([]string{"for-each-ref", "--format=%(refname) %(objectname) %(symref)"}, names...)...)
+func (r Repo) Refs(ctx context.Context, names ...string) ([]Ref, error) {
+	out, err := r.Run(ctx, append([]string{"for-each-ref", "--format=%(refname) %(objectname) %(symref)"}, names...)...)
 	var refs []Ref
 	for line := range strings.Lines(string(out)) {
 		if f := strings.Split(strings.TrimSuffix(line, "\n"), " "); len(f) == 3 {

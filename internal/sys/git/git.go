@@ -5,15 +5,19 @@ package git
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // Repo runs git in a folder.
@@ -51,17 +55,21 @@ func Exited(err error, code int) bool {
 var program = sync.OnceValues(func() (string, error) {
 	path, err := exec.LookPath("git")
 	if err != nil {
-		return "", fmt.Errorf("cannot run git: %w\nhint: install git, or put it on PATH", err)
+		return "", hint.Add(fmt.Errorf("cannot run git: %w", err), "install git, or put it on PATH")
 	}
 	return path, nil
 })
 
-func (r Repo) command(stdin io.Reader, args []string) (*exec.Cmd, error) {
+func (r Repo) command(ctx context.Context, stdin io.Reader, args []string) (*exec.Cmd, error) {
 	path, err := program()
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.Command(path, args...)
+	cmd := exec.CommandContext(ctx, path, args...)
+	if runtime.GOOS != "windows" {
+		// Git removes its lock files when interrupted, and leaves them when killed.
+		cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	}
 	cmd.Dir, cmd.Stdin, cmd.Stderr = r.Dir, stdin, new(bytes.Buffer)
 	cmd.Env = append(r.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1")
 	return cmd, nil
@@ -88,11 +96,13 @@ func failure(cmd *exec.Cmd, err error) error {
 }
 
 // Run returns what git prints, even when it fails.
-func (r Repo) Run(args ...string) ([]byte, error) { return r.Input(nil, args...) }
+func (r Repo) Run(ctx context.Context, args ...string) ([]byte, error) {
+	return r.Input(ctx, nil, args...)
+}
 
 // Input is Run with a standard input.
-func (r Repo) Input(stdin io.Reader, args ...string) ([]byte, error) {
-	cmd, err := r.command(stdin, args)
+func (r Repo) Input(ctx context.Context, stdin io.Reader, args ...string) ([]byte, error) {
+	cmd, err := r.command(ctx, stdin, args)
 	if err != nil {
 		return nil, err
 	}
@@ -101,14 +111,14 @@ func (r Repo) Input(stdin io.Reader, args ...string) ([]byte, error) {
 }
 
 // Line is Run for an answer of one line.
-func (r Repo) Line(args ...string) (string, error) {
-	out, err := r.Run(args...)
+func (r Repo) Line(ctx context.Context, args ...string) (string, error) {
+	out, err := r.Run(ctx, args...)
 	return strings.TrimRight(string(out), "\r\n"), err
 }
 
 // Stream hands git's output to read as it comes. Git is stopped if read fails.
-func (r Repo) Stream(stdin io.Reader, read func(*bufio.Reader) error, args ...string) error {
-	cmd, err := r.command(stdin, args)
+func (r Repo) Stream(ctx context.Context, stdin io.Reader, read func(*bufio.Reader) error, args ...string) error {
+	cmd, err := r.command(ctx, stdin, args)
 	if err != nil {
 		return err
 	}
@@ -148,14 +158,14 @@ type Dirs struct {
 }
 
 // Dirs asks git where its folders are.
-func (r Repo) Dirs() (Dirs, error) {
-	out, err := r.Line("rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--git-path", "hooks")
+func (r Repo) Dirs(ctx context.Context) (Dirs, error) {
+	out, err := r.Line(ctx, "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--git-path", "hooks")
 	if err != nil {
 		return Dirs{}, err
 	}
 	paths := strings.Split(filepath.FromSlash(out), "\n")
 	if len(paths) != 3 {
-		return Dirs{}, fmt.Errorf("git gave unexpected paths: %q\nhint: errlog needs git 2.31 or later", out)
+		return Dirs{}, hint.Add(fmt.Errorf("git gave unexpected paths: %q", out), "errlog needs git 2.31 or later")
 	}
 	return Dirs{paths[0], paths[1], paths[2]}, nil
 }

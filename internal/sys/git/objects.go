@@ -3,6 +3,7 @@ package git
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -28,8 +29,8 @@ type Objects struct {
 }
 
 // Objects starts the process. Close it when done.
-func (r Repo) Objects() (*Objects, error) {
-	cmd, err := r.command(nil, []string{"cat-file", "--batch"})
+func (r Repo) Objects(ctx context.Context) (*Objects, error) {
+	cmd, err := r.command(ctx, nil, []string{"cat-file", "--batch"})
 	if err != nil {
 		return nil, err
 	}

@@ -1,5 +1,9 @@
 package git
 
+import (
+	"context"
+)
+
 // State is how a file differs, in the letters of git status.
 type State struct {
 	Index, Tree byte
@@ -10,9 +14,9 @@ type State struct {
 func (s State) Staged() bool { return s.Index != ' ' && s.Index != '?' }
 
 // Status lists the files that differ from HEAD, new ones included: all, or those at and under paths.
-func (r Repo) Status(paths ...string) ([]State, error) {
+func (r Repo) Status(ctx context.Context, paths ...string) ([]State, error) {
 	args := []string{"status", "--porcelain=v1", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty", "--"}
-	out, err := r.Run(append(args, paths...)...)
+	out, err := r.Run(ctx, append(args, paths...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -25,8 +29,8 @@ func (r Repo) Status(paths ...string) ([]State, error) {
 
 // Changed lists the files that differ from HEAD and still exist: those with
 // staged changes, and those with others, new files included.
-func (r Repo) Changed() (staged, unstaged []string, err error) {
-	states, err := r.Status()
+func (r Repo) Changed(ctx context.Context) (staged, unstaged []string, err error) {
+	states, err := r.Status(ctx)
 	for _, s := range states {
 		if s.Index == 'D' || s.Tree == 'D' {
 			continue

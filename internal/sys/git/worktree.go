@@ -1,6 +1,7 @@
 package git
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,9 +17,9 @@ type Worktree struct {
 }
 
 // Worktrees lists the work trees, with those whose folder has gone.
-func (r Repo) Worktrees() ([]Worktree, error) {
+func (r Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 	// -z came only with git 2.36.
-	out, err := r.Line("worktree", "list", "--porcelain")
+	out, err := r.Line(ctx, "worktree", "list", "--porcelain")
 	var trees []Worktree
 	for line := range strings.SplitSeq(out, "\n") {
 		if root, ok := strings.CutPrefix(line, "worktree "); ok {
@@ -42,14 +43,14 @@ func (r Repo) In(root string) Repo {
 }
 
 // OnBranch returns the branch that is checked out, or "" when HEAD is detached.
-func (r Repo) OnBranch() string {
-	ref, _ := r.Line("symbolic-ref", "-q", "HEAD")
+func (r Repo) OnBranch(ctx context.Context) string {
+	ref, _ := r.Line(ctx, "symbolic-ref", "-q", "HEAD")
 	return strings.TrimPrefix(ref, "refs/heads/")
 }
 
 // Underway names the operation that the work tree is in the middle of, or returns "".
-func (r Repo) Underway() (string, error) {
-	dirs, err := r.Dirs()
+func (r Repo) Underway(ctx context.Context) (string, error) {
+	dirs, err := r.Dirs(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -63,7 +64,7 @@ func (r Repo) Underway() (string, error) {
 	}
 	// These two are not files under reftable.
 	for _, ref := range [...]string{"CHERRY_PICK_HEAD", "REVERT_HEAD"} {
-		if id, err := r.Resolve(ref); err != nil {
+		if id, err := r.Resolve(ctx, ref); err != nil {
 			return "", err
 		} else if id != "" {
 			return "cherry-pick or revert", nil
@@ -79,10 +80,10 @@ type Checkout struct {
 }
 
 // Checkouts lists, newest first, the reflog's moves to branches that still exist.
-func (r Repo) Checkouts() []Checkout {
+func (r Repo) Checkouts(ctx context.Context) []Checkout {
 	// Without a reflog there are none.
-	log, _ := r.Line("log", "--no-show-signature", "-g", "--date=unix", "--format=%gd %gs", "HEAD", "--")
-	heads, _ := r.Refs("refs/heads")
+	log, _ := r.Line(ctx, "log", "--no-show-signature", "-g", "--date=unix", "--format=%gd %gs", "HEAD", "--")
+	heads, _ := r.Refs(ctx, "refs/heads")
 	var moves []Checkout
 	for line := range strings.SplitSeq(log, "\n") {
 		stamp, move, ok := strings.Cut(strings.TrimPrefix(line, "HEAD@{"), "} checkout: moving from ")

@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // Dir is the absolute path of a folder. Names under it use forward slashes.
@@ -39,7 +40,7 @@ func (d Dir) Resolve(name string) (string, error) {
 		}
 		target, err := d.follow(path)
 		if err != nil {
-			return "", fmt.Errorf("%s: %w\nhint: replace the link with what it should hold", name, err)
+			return "", hint.Add(fmt.Errorf("%s: %w", name, err), "replace the link with what it should hold")
 		}
 		path = target
 	}

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 const (
@@ -34,7 +36,7 @@ func (d Dir) Locked(fn func(*Tx) error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
 	defer cancel()
 	if _, err := lock.TryLockContext(ctx, lockPoll); errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Errorf("another process has held the lock on %s for a minute\nhint: end it, then try again", d)
+		return hint.Add(fmt.Errorf("another process has held the lock on %s for a minute", d), "end it, then try again")
 	} else if err != nil {
 		return fmt.Errorf("cannot lock %s: %w", d, err)
 	}
@@ -150,7 +152,7 @@ func (d Dir) writable(name string) (string, fs.FileMode, error) {
 		return "", 0, fmt.Errorf("%s is not a regular file", name)
 	case info.Mode()&0o200 == 0:
 		// A rename would go through, against the wish of whoever set the mode.
-		return "", 0, fmt.Errorf("%s is read-only\nhint: make it writable, then try again", name)
+		return "", 0, hint.Add(fmt.Errorf("%s is read-only", name), "make it writable, then try again")
 	}
 	return path, info.Mode().Perm(), nil
 }

@@ -5,7 +5,6 @@ package backend
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net"
 	"net/url"
@@ -14,6 +13,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // The kinds of back end.
@@ -69,7 +70,7 @@ func (b Backend) WithDefaults() (Backend, error) {
 	switch b.Kind {
 	case Claude, Codex:
 		if b.URL != "" {
-			return b, fmt.Errorf("the %s back end takes no address\nhint: for a server, choose --backend openai or --backend api", b.Kind)
+			return b, hint.Add(fmt.Errorf("the %s back end takes no address", b.Kind), "for a server, choose --backend openai or --backend api")
 		}
 		if b.Program != "" && !filepath.IsAbs(b.Program) {
 			return b, fmt.Errorf("the program %s must be given by its full path", b.Program)
@@ -77,15 +78,16 @@ func (b Backend) WithDefaults() (Backend, error) {
 		return b, nil
 	case API, OpenAI:
 		if b.URL == "" || b.Model == "" {
-			return b, errors.New("the openai back end needs an address and a model\nhint: add --url http://localhost:11434/v1 --model NAME")
+			return b, hint.New("the openai back end needs an address and a model", "add --url http://localhost:11434/v1 --model NAME")
 		}
 		b.URL = strings.TrimRight(b.URL, "/")
 		if u, err := url.Parse(b.URL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || u.User != nil || u.RawQuery != "" {
-			return b, errors.New("the back end's address must be http:// or https://, with no password or query in it\nhint: a key goes in ERRLOG_WHY_KEY")
+			return b, hint.New("the back end's address must be http:// or https://, with no password or query in it",
+				"a key goes in ERRLOG_WHY_KEY")
 		}
 		return b, nil
 	}
-	return b, fmt.Errorf("unknown back end %q\nhint: choose claude, codex, api or openai", b.Kind)
+	return b, hint.Add(fmt.Errorf("unknown back end %q", b.Kind), "choose claude, codex, api or openai")
 }
 
 // CheckModel refuses a name that a program or a shell could take for anything else.
@@ -130,11 +132,12 @@ func (b Backend) Ready() error {
 	switch b.Kind {
 	case Claude, Codex:
 		if _, err := exec.LookPath(b.program()); err != nil {
-			return fmt.Errorf("cannot find the program %s\nhint: install it, or choose another back end with errlog why init --backend NAME", b.program())
+			return hint.Add(fmt.Errorf("cannot find the program %s", b.program()),
+				"install it, or choose another back end with errlog why init --backend NAME")
 		}
 	case API:
 		if os.Getenv("ANTHROPIC_API_KEY") == "" {
-			return errors.New("the api back end has no key\nhint: set ANTHROPIC_API_KEY")
+			return hint.New("the api back end has no key", "set ANTHROPIC_API_KEY")
 		}
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/internal/sys/httpapi"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 const (
@@ -102,11 +103,12 @@ func (b Backend) askOpenAI(ctx context.Context, r Request) (string, error) {
 	case len(got.Choices) == 0:
 		return "", errors.New("the reply holds no answer")
 	case got.Choices[0].FinishReason == "length":
-		return "", errors.New("the answer ended early (length)\nhint: give the server a larger context, or lower chunkChars in .grepathy.json")
+		return "", hint.New("the answer ended early (length)", "give the server a larger context, or lower chunkChars in .grepathy.json")
 	case read >= 2000 && read < len(r.Prompt)/8:
 		// Ollama drops what does not fit its context, and says nothing. No
 		// text packs eight bytes into a token.
-		return "", fmt.Errorf("the server read only %d tokens of the prompt\nhint: give it a larger context, or lower chunkChars in .grepathy.json", read)
+		return "", hint.Add(fmt.Errorf("the server read only %d tokens of the prompt", read),
+			"give it a larger context, or lower chunkChars in .grepathy.json")
 	}
 	return got.Choices[0].Message.Content, nil
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/errlog-dev/errlog/internal/sys/config"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/internal/why/backend"
 )
 
@@ -53,7 +54,8 @@ func (c Consent) Recipient(s Settings) (backend.Backend, error) {
 	}
 	// Going on would send the text to someone whom the user now means to avoid.
 	if own != c.Configured && b.With(own) != b {
-		return b, fmt.Errorf("your own settings name another back end than the one you agreed to: %s\nhint: run errlog why init to agree to the new one", b.Recipient())
+		return b, hint.Add(fmt.Errorf("your own settings name another back end than the one you agreed to: %s", b.Recipient()),
+			"run errlog why init to agree to the new one")
 	}
 	team, _ := s.backend().WithDefaults() // LoadSettings has checked it
 	if !c.OwnModel && team.Kind == b.Kind && team.URL == b.URL {

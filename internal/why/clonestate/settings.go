@@ -12,6 +12,7 @@ import (
 
 	"github.com/errlog-dev/errlog/internal/sys/config"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/internal/why/backend"
 )
 
@@ -68,7 +69,8 @@ func LoadSettings(files safefile.Dir) (Settings, error) {
 
 // SettingsError reports a mistake in the team's settings, at a line such as ":3" if that is known.
 func SettingsError(line string, err error) error {
-	return fmt.Errorf("%s%s: %s\nhint: nothing is distilled until this is mended", SettingsFile, line, strings.TrimPrefix(err.Error(), "json: "))
+	return hint.Add(fmt.Errorf("%s%s: %s", SettingsFile, line, strings.TrimPrefix(err.Error(), "json: ")),
+		"nothing is distilled until this is mended")
 }
 
 func wanted(kind reflect.Kind) string {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/internal/why/backend"
 )
 
@@ -22,7 +23,7 @@ const (
 )
 
 // ErrNoConsent is the answer in a clone where the user has not agreed to distilling.
-var ErrNoConsent = errors.New("distilling is not set up in this clone\nhint: run errlog why init; it says what is sent, and to whom")
+var ErrNoConsent = hint.New("distilling is not set up in this clone", "run errlog why init; it says what is sent, and to whom")
 
 // State is the folder that all the work trees of a clone share.
 type State struct{ safefile.Dir }
@@ -56,7 +57,7 @@ func (s State) Consent() (Consent, error) {
 		c.Backend, err = c.Backend.WithDefaults()
 	}
 	if err != nil {
-		return Consent{}, fmt.Errorf("cannot read what you agreed to: %w\nhint: run errlog why init again", err)
+		return Consent{}, hint.Add(fmt.Errorf("cannot read what you agreed to: %w", err), "run errlog why init again")
 	}
 	return c, nil
 }
@@ -83,7 +84,7 @@ func (s State) Failure() string {
 // SetFailure records how a distill ended.
 func (s State) SetFailure(err error) {
 	if _, consent := s.Consent(); err != nil && consent == nil {
-		_ = s.Cache(failureFile, []byte(err.Error())) // the caller reports err too
+		_ = s.Cache(failureFile, []byte(hint.Explain(err))) // the caller reports err too
 	} else {
 		_ = os.Remove(s.Path(failureFile)) // mostly there is none
 	}

@@ -2,6 +2,7 @@ package packstore
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,8 +23,8 @@ func (w Waiting) Error() string { return string(w) }
 
 func message(branch string) string { return "docs(why): record decisions for " + branch }
 
-func idle(repo git.Repo) error {
-	operation, err := repo.Underway()
+func idle(ctx context.Context, repo git.Repo) error {
+	operation, err := repo.Underway(ctx)
 	if operation != "" {
 		return Waiting("a " + operation + " is under way")
 	}
@@ -32,8 +33,8 @@ func idle(repo git.Repo) error {
 
 // Commit commits a branch's pack, and nothing else, in the work tree that has
 // the branch checked out. It reports whether there was anything to commit.
-func (s *Store) Commit(branch string) (committed bool, err error) {
-	root, err := s.checkedOut(branch)
+func (s *Store) Commit(ctx context.Context, branch string) (committed bool, err error) {
+	root, err := s.checkedOut(ctx, branch)
 	if err != nil {
 		return false, err
 	}
@@ -48,27 +49,27 @@ func (s *Store) Commit(branch string) (committed bool, err error) {
 		} else if err != nil {
 			return err
 		}
-		changed, err := repo.Status(path)
+		changed, err := repo.Status(ctx, path)
 		if len(changed) == 0 {
 			return err // unchanged, or ignored
 		}
-		if err := ready(repo, changed[0], data); err != nil {
+		if err := ready(ctx, repo, changed[0], data); err != nil {
 			return err
 		}
-		parent, err := repo.Resolve("refs/heads/" + branch)
+		parent, err := repo.Resolve(ctx, "refs/heads/"+branch)
 		if parent == "" {
 			return cmp.Or(err, error(Waiting("the branch has no commit yet")))
 		}
-		commit, err := repo.CommitOneFile(parent, path, data, message(branch))
+		commit, err := repo.CommitOneFile(ctx, parent, path, data, message(branch))
 		if commit == "" {
 			return err
 		}
 		// The index goes first: a commit made between the two steps would otherwise undo the pack.
-		if _, err := repo.Run("update-index", "--add", "--", path); err != nil {
+		if _, err := repo.Run(ctx, "update-index", "--add", "--", path); err != nil {
 			return err
 		}
-		if err := advance(repo, branch, commit, parent); err != nil {
-			_, undo := repo.Run("reset", "-q", "--", path)
+		if err := advance(ctx, repo, branch, commit, parent); err != nil {
+			_, undo := repo.Run(ctx, "reset", "-q", "--", path)
 			return errors.Join(err, undo)
 		}
 		committed = true
@@ -78,8 +79,8 @@ func (s *Store) Commit(branch string) (committed bool, err error) {
 }
 
 // ready says why a changed pack must wait.
-func ready(repo git.Repo, file git.State, data []byte) error {
-	if err := idle(repo); err != nil {
+func ready(ctx context.Context, repo git.Repo, file git.State, data []byte) error {
+	if err := idle(ctx, repo); err != nil {
 		return err
 	}
 	if file.Staged() {
@@ -89,48 +90,48 @@ func ready(repo git.Repo, file git.State, data []byte) error {
 	return err
 }
 
-func advance(repo git.Repo, branch, commit, parent string) error {
-	_, err := repo.Run("update-ref", "-m", "errlog why", "refs/heads/"+branch, commit, parent)
+func advance(ctx context.Context, repo git.Repo, branch, commit, parent string) error {
+	_, err := repo.Run(ctx, "update-ref", "-m", "errlog why", "refs/heads/"+branch, commit, parent)
 	return err
 }
 
 // CommitHeld commits a branch's held decisions straight to it, if no work tree has it checked out.
-func (s *Store) CommitHeld(branch string) (changes []packedit.Change, err error) {
-	if root, err := s.checkedOut(branch); root != "" || err != nil {
+func (s *Store) CommitHeld(ctx context.Context, branch string) (changes []packedit.Change, err error) {
+	if root, err := s.checkedOut(ctx, branch); root != "" || err != nil {
 		return nil, err
 	}
 	err = s.withHeld(branch, nil, func(batches []packedit.Batch) (err error) {
-		changes, err = s.commitTo(branch, batches)
+		changes, err = s.commitTo(ctx, branch, batches)
 		return err
 	})
 	return changes, err
 }
 
-func (s *Store) commitTo(branch string, batches []packedit.Batch) (changes []packedit.Change, err error) {
+func (s *Store) commitTo(ctx context.Context, branch string, batches []packedit.Batch) (changes []packedit.Change, err error) {
 	// A branch that is being rebased looks as if no work tree had it.
-	trees, err := Trees(s.p)
+	trees, err := Trees(ctx, s.p)
 	if err != nil {
 		return nil, err
 	}
 	for _, tree := range trees {
-		if waiting, ok := errors.AsType[Waiting](idle(s.p.Git.In(tree.Root))); ok {
+		if waiting, ok := errors.AsType[Waiting](idle(ctx, s.p.Git.In(tree.Root))); ok {
 			return nil, waiting
 		}
 	}
 	repo, path := s.p.Git.In(s.p.Root), whypack.PathFor(branch)
-	parent, err := repo.Resolve("refs/heads/" + branch)
+	parent, err := repo.Resolve(ctx, "refs/heads/"+branch)
 	if parent == "" {
 		return nil, cmp.Or(err, fmt.Errorf("there is no branch %s", branch))
 	}
 	var data []byte
-	blob, err := repo.Resolve(parent + ":" + path)
+	blob, err := repo.Resolve(ctx, parent+":"+path)
 	if blob != "" {
-		data, err = repo.Run("cat-file", "blob", blob)
+		data, err = repo.Run(ctx, "cat-file", "blob", blob)
 	}
 	if err != nil {
 		return nil, err
 	}
-	past, err := s.history(repo, parent)
+	past, err := s.history(ctx, repo, parent)
 	if err != nil {
 		return nil, err
 	}
@@ -142,9 +143,9 @@ func (s *Store) commitTo(branch string, batches []packedit.Batch) (changes []pac
 	if err != nil || len(changes) == 0 {
 		return nil, err
 	}
-	commit, err := repo.CommitOneFile(parent, path, data, message(branch))
+	commit, err := repo.CommitOneFile(ctx, parent, path, data, message(branch))
 	if err == nil {
-		err = advance(repo, branch, commit, parent)
+		err = advance(ctx, repo, branch, commit, parent)
 	}
 	if err != nil {
 		return nil, err
@@ -153,8 +154,8 @@ func (s *Store) commitTo(branch string, batches []packedit.Batch) (changes []pac
 }
 
 // Uncommitted lists this work tree's packs that differ from HEAD.
-func (s *Store) Uncommitted() ([]string, error) {
-	changed, err := s.p.Git.In(s.p.Root).Status(whypack.Dir)
+func (s *Store) Uncommitted(ctx context.Context) ([]string, error) {
+	changed, err := s.p.Git.In(s.p.Root).Status(ctx, whypack.Dir)
 	var paths []string
 	for _, file := range changed {
 		if whypack.IsPath(file.Path) {
@@ -165,14 +166,14 @@ func (s *Store) Uncommitted() ([]string, error) {
 }
 
 // Unshared lists the titles that this branch's commits add, and that no remote is known to have.
-func Unshared(p *project.Project) []string {
-	titles, _ := p.Git.EverAdded(whypack.Dir, titlePrefix, "HEAD", "--not", "--remotes") // none before the first commit
+func Unshared(ctx context.Context, p *project.Project) []string {
+	titles, _ := p.Git.EverAdded(ctx, whypack.Dir, titlePrefix, "HEAD", "--not", "--remotes") // none before the first commit
 	return titles
 }
 
 // Unpushed counts the commits to packs that no remote is known to have.
-func (s *Store) Unpushed() int {
-	out, _ := s.p.Git.Line("rev-list", "--count", "HEAD", "--not", "--remotes", "--", whypack.Dir)
+func (s *Store) Unpushed(ctx context.Context) int {
+	out, _ := s.p.Git.Line(ctx, "rev-list", "--count", "HEAD", "--not", "--remotes", "--", whypack.Dir)
 	n, _ := strconv.Atoi(out) // none before the first commit
 	return n
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/errlog-dev/errlog/internal/format/packedit"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/internal/why/clonestate"
 )
 
@@ -48,7 +49,7 @@ func (s *Store) withHeld(branch string, more []packedit.Batch, put func([]packed
 			return nil
 		}
 		if err := put(more); err != nil {
-			held = append(held, Held{Branch: branch, Reason: err.Error(), Batches: more})
+			held = append(held, Held{Branch: branch, Reason: hint.Explain(err), Batches: more})
 		}
 		if len(held) == 0 {
 			return tx.Remove(heldFile)

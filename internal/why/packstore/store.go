@@ -6,6 +6,7 @@ package packstore
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"os"
 	"slices"
@@ -35,11 +36,11 @@ func New(p *project.Project, state clonestate.State) *Store {
 
 // File adds batches to a branch's pack, after any that wait for it. When it
 // returns no error they are safe, in the pack or held.
-func (s *Store) File(branch string, batches ...packedit.Batch) (changes []packedit.Change, err error) {
+func (s *Store) File(ctx context.Context, branch string, batches ...packedit.Batch) (changes []packedit.Change, err error) {
 	err = s.withHeld(branch, batches, func(all []packedit.Batch) error {
-		root, err := s.place(branch)
+		root, err := s.place(ctx, branch)
 		if err == nil {
-			changes, err = s.fileIn(root, branch, all)
+			changes, err = s.fileIn(ctx, root, branch, all)
 		}
 		return err
 	})
@@ -48,15 +49,15 @@ func (s *Store) File(branch string, batches ...packedit.Batch) (changes []packed
 
 // Trees lists the work trees, starting with the project's own. git reports a
 // submodule's own under the wrong folder, so that one is not taken from it.
-func Trees(p *project.Project) ([]git.Worktree, error) {
-	trees, err := p.Git.Worktrees()
-	own := git.Worktree{Root: p.Root, Branch: p.Git.OnBranch()}
+func Trees(ctx context.Context, p *project.Project) ([]git.Worktree, error) {
+	trees, err := p.Git.Worktrees(ctx)
+	own := git.Worktree{Root: p.Root, Branch: p.Git.OnBranch(ctx)}
 	return append([]git.Worktree{own}, slices.DeleteFunc(trees, func(t git.Worktree) bool { return t.Root == own.Root })...), err
 }
 
 // checkedOut returns the work tree that has a branch checked out, or "".
-func (s *Store) checkedOut(branch string) (string, error) {
-	trees, err := Trees(s.p)
+func (s *Store) checkedOut(ctx context.Context, branch string) (string, error) {
+	trees, err := Trees(ctx, s.p)
 	for _, tree := range trees {
 		if _, gone := os.Stat(tree.Root); tree.Branch == branch && gone == nil {
 			return tree.Root, err
@@ -67,26 +68,26 @@ func (s *Store) checkedOut(branch string) (string, error) {
 
 // place chooses the work tree for a branch's pack: its own, or else this one,
 // provided that a changed pack here will not stop a checkout or a rebase.
-func (s *Store) place(branch string) (string, error) {
-	if root, err := s.checkedOut(branch); root != "" || err != nil {
+func (s *Store) place(ctx context.Context, branch string) (string, error) {
+	if root, err := s.checkedOut(ctx, branch); root != "" || err != nil {
 		return root, err
 	}
 	repo, path, ref := s.p.Git, whypack.PathFor(branch), "refs/heads/"+branch
-	tip, errTip := repo.Resolve(ref)
-	here, errHere := repo.Resolve("HEAD:" + path)
-	there, errThere := repo.Resolve(ref + ":" + path)
+	tip, errTip := repo.Resolve(ctx, ref)
+	here, errHere := repo.Resolve(ctx, "HEAD:"+path)
+	there, errThere := repo.Resolve(ctx, ref+":"+path)
 	if err := cmp.Or(errTip, errHere, errThere); err != nil {
 		return "", err
 	}
 	if tip != "" && there != here {
 		return "", errors.New("the branch is not checked out")
 	}
-	return s.p.Root, idle(repo)
+	return s.p.Root, idle(ctx, repo)
 }
 
-func (s *Store) fileIn(root, branch string, batches []packedit.Batch) (changes []packedit.Change, err error) {
+func (s *Store) fileIn(ctx context.Context, root, branch string, batches []packedit.Batch) (changes []packedit.Change, err error) {
 	files, path := safefile.Dir(root), whypack.PathFor(branch)
-	past, err := s.history(s.p.Git.In(root), "HEAD")
+	past, err := s.history(ctx, s.p.Git.In(root), "HEAD")
 	if err != nil {
 		return nil, err
 	}
@@ -118,12 +119,12 @@ func around(p *whypack.Pack, packs []*whypack.Pack, past []whypack.Mark) packedi
 
 // history returns a mark for each decision that was ever committed. It shows
 // the deletion of one that has no mark, such as grepathy's or a person's own.
-func (s *Store) history(repo git.Repo, rev string) ([]whypack.Mark, error) {
-	commit, err := repo.Resolve(rev)
+func (s *Store) history(ctx context.Context, repo git.Repo, rev string) ([]whypack.Mark, error) {
+	commit, err := repo.Resolve(ctx, rev)
 	if marks, ok := s.past[commit]; ok || commit == "" {
 		return marks, err
 	}
-	titles, err := repo.EverAdded(whypack.Dir, titlePrefix, commit)
+	titles, err := repo.EverAdded(ctx, whypack.Dir, titlePrefix, commit)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@
 package demo
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -58,7 +59,7 @@ var script = []scene{
 }
 
 // Run plays the demo, and fails if the gate does not do as the story says.
-func Run(show func(Step)) (steps []Step, err error) {
+func Run(ctx context.Context, show func(Step)) (steps []Step, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -68,7 +69,7 @@ func Run(show func(Step)) (steps []Step, err error) {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	repo, err := git.Scratch(dir)
+	repo, err := git.Scratch(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +81,7 @@ func Run(show func(Step)) (steps []Step, err error) {
 				return nil, err
 			}
 		}
-		step, err := play(repo, self, s)
+		step, err := play(ctx, repo, self, s)
 		if err != nil {
 			return nil, err
 		}
@@ -92,12 +93,12 @@ func Run(show func(Step)) (steps []Step, err error) {
 	return steps, nil
 }
 
-func play(repo git.Repo, self string, s scene) (Step, error) {
+func play(ctx context.Context, repo git.Repo, self string, s scene) (Step, error) {
 	step := Step{Say: s.say, Command: text.ShellJoin(s.run)}
 	var out []byte
 	var err error
 	if s.run[0] == "git" {
-		out, err = repo.Run(s.run[1:]...)
+		out, err = repo.Run(ctx, s.run[1:]...)
 	} else {
 		cmd := exec.Command(self, s.run[1:]...)
 		cmd.Dir, cmd.Env = repo.Dir, repo.Environ()
