@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/errlog-dev/errlog/internal/edit/jsonc"
+	"github.com/errlog-dev/errlog/internal/format/host"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/templates"
 )
@@ -26,8 +27,8 @@ func (h Host) isPlain(command string) bool {
 }
 
 // command returns errlog's command for an event, or "".
-func command(doc *jsonc.Doc, e event) string {
-	for _, element := range gjson.Parse(doc.Get("hooks", e.name)).Array() {
+func command(doc *jsonc.Doc, e host.Hook) string {
+	for _, element := range gjson.Parse(doc.Get("hooks", e.Name)).Array() {
 		for _, handler := range append(element.Get("hooks").Array(), element) {
 			if isOurHandler(handler.Raw) {
 				return handler.Get("command").Str
@@ -45,9 +46,9 @@ func (in *Installer) AddAgent(ctx context.Context, h Host, set Events) error {
 			return err
 		}
 	}
-	file := h.settings
-	if in.SelfOnly && h.personal != "" {
-		file = h.personal
+	file := h.row.Settings
+	if in.SelfOnly && h.row.Personal != "" {
+		file = h.row.Personal
 	}
 	installed, err := h.installed(in.p)
 	if err != nil {
@@ -55,15 +56,15 @@ func (in *Installer) AddAgent(ctx context.Context, h Host, set Events) error {
 	}
 	return in.Edit(ctx, file, func(old string) (string, error) {
 		return editJSON(old, func(doc *jsonc.Doc) error {
-			for _, e := range h.events {
-				if e.set&set == 0 || h.isPlain(installed[e.name]) || h.isPlain(command(doc, e)) {
+			for _, e := range h.row.Hooks {
+				if !set.has(e) || h.isPlain(installed[e.Name]) || h.isPlain(command(doc, e)) {
 					continue
 				}
 				if err := h.add(doc, e); err != nil {
 					return err
 				}
-				if h.trust != "" {
-					in.Note(h.trust)
+				if h.row.Trust != "" {
+					in.Note(h.row.Trust)
 				}
 			}
 			return nil
@@ -71,26 +72,26 @@ func (in *Installer) AddAgent(ctx context.Context, h Host, set Events) error {
 	})
 }
 
-func (h Host) add(doc *jsonc.Doc, e event) error {
-	if h.flat {
+func (h Host) add(doc *jsonc.Doc, e host.Hook) error {
+	if h.row.Flat {
 		if err := doc.Add("1", "version"); err != nil {
 			return err
 		}
 	}
-	doc.DeleteElements(isOurHandler, "hooks", "hooks", e.name)
-	return doc.Append(h.entry(e), "hooks", e.name)
+	doc.DeleteElements(isOurHandler, "hooks", "hooks", e.Name)
+	return doc.Append(h.entry(e), "hooks", e.Name)
 }
 
 // RemoveAgent undoes AddAgent.
 func (in *Installer) RemoveAgent(ctx context.Context, h Host, set Events) error {
 	var errs []error
-	for _, file := range h.files() {
+	for _, file := range h.row.Files() {
 		errs = append(errs, in.strip(ctx, file, func(old string) (string, error) {
 			return editJSON(old, func(doc *jsonc.Doc) error {
 				had := doc.Get("hooks") != ""
-				for _, e := range h.events {
-					if e.set&set != 0 {
-						doc.DeleteElements(isOurHandler, "hooks", "hooks", e.name)
+				for _, e := range h.row.Hooks {
+					if set.has(e) {
+						doc.DeleteElements(isOurHandler, "hooks", "hooks", e.Name)
 					}
 				}
 				if had && doc.Get() == `{"version":1}` {
@@ -106,7 +107,7 @@ func (in *Installer) RemoveAgent(ctx context.Context, h Host, set Events) error 
 // installed returns errlog's command for each event that has one.
 func (h Host) installed(p *project.Project) (map[string]string, error) {
 	commands := map[string]string{}
-	for _, file := range h.files() {
+	for _, file := range h.row.Files() {
 		if !mentionsErrlog(p, file) {
 			continue
 		}
@@ -114,9 +115,9 @@ func (h Host) installed(p *project.Project) (map[string]string, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
-		for _, e := range h.events {
+		for _, e := range h.row.Hooks {
 			if c := command(doc, e); c != "" {
-				commands[e.name] = c
+				commands[e.Name] = c
 			}
 		}
 	}
@@ -126,12 +127,12 @@ func (h Host) installed(p *project.Project) (map[string]string, error) {
 // Has reports whether a host calls errlog at any of a set of events.
 func (h Host) Has(p *project.Project, set Events) bool {
 	installed, _ := h.installed(p)
-	return slices.ContainsFunc(h.events, func(e event) bool { return e.set&set != 0 && installed[e.name] != "" })
+	return slices.ContainsFunc(h.row.Hooks, func(e host.Hook) bool { return set.has(e) && installed[e.Name] != "" })
 }
 
 // disabledBy returns the file that turns all of a host's hooks off, if one does.
 func (h Host) disabledBy(p *project.Project) string {
-	for _, file := range slices.Backward(h.files()) {
+	for _, file := range slices.Backward(h.row.Files()) {
 		if doc, err := jsonc.Parse(readText(p, file)); err == nil && doc.Get("disableAllHooks") != "" {
 			if doc.Get("disableAllHooks") == "true" {
 				return file

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/errlog-dev/errlog/internal/format/host"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/templates"
 )
@@ -19,88 +20,34 @@ const (
 	TurnEnd
 )
 
-// Host is an agent host, as far as its files go.
-type Host struct {
-	Name string
-	// Instructions is the file that the host reads in place of AGENTS.md, if any.
-	Instructions string
-
-	signs    []string // paths that show that a project uses it
-	settings string
-	personal string // a settings file that is not meant to be committed
-	flat     bool   // handlers are listed directly, not in matcher groups
-	unit     int    // of its timeouts, per second
-	events   []event
-	mcp      []mcpFile
-	trust    string // what the user must do before it runs new hooks
+func (set Events) has(hook host.Hook) bool {
+	if hook.Moment == host.TurnEnd || hook.Moment == host.SessionEnd {
+		return set&TurnEnd != 0
+	}
+	return set&Memory != 0
 }
 
-type event struct {
-	set           Events
-	name, matcher string
-	guard         bool // it comes before a shell command
-	seconds       int
+// Host is a program that runs coding agents, such as Claude Code.
+type Host struct {
+	Name string
+	row  host.Host
 }
 
 // Hosts returns the hosts that errlog can be installed in.
 func Hosts() []Host {
-	const claudeTools = "Bash|PowerShell|Edit|Write|MultiEdit|NotebookEdit"
-	const codexTools, geminiTools = "Bash|apply_patch|Edit|Write", "run_shell_command|write_file|replace"
-	on := func(name, matcher string) event { return event{Memory, name, matcher, false, 10} }
-	guard := func(name, matcher string) event { return event{Memory, name, matcher, true, 10} }
-	end := func(name string, seconds int) event { return event{TurnEnd, name, "", false, seconds} }
-	return []Host{{
-		Name: "claude", Instructions: "CLAUDE.md", signs: []string{".claude"}, unit: 1,
-		settings: ".claude/settings.json", personal: ".claude/settings.local.json",
-		events: []event{
-			on("SessionStart", ""), guard("PreToolUse", claudeTools), on("PostToolUse", claudeTools),
-			on("PostToolUseFailure", "Bash|PowerShell"), end("Stop", 10), end("SessionEnd", 10),
-		},
-		mcp: []mcpFile{{name: ".mcp.json", key: "mcpServers"}},
-	}, {
-		Name: "codex", signs: []string{".codex"}, settings: ".codex/hooks.json", unit: 1,
-		events: []event{
-			on("SessionStart", ""), guard("PreToolUse", codexTools), on("PostToolUse", codexTools),
-			end("Stop", 10), end("SessionEnd", 3),
-		},
-		mcp:   []mcpFile{{name: ".codex/config.toml"}},
-		trust: "Codex skips new hooks until you trust the project and approve them in /hooks",
-	}, {
-		Name: "gemini", Instructions: "GEMINI.md", signs: []string{".gemini"}, settings: ".gemini/settings.json", unit: 1000,
-		events: []event{
-			on("SessionStart", ""), guard("BeforeTool", geminiTools), on("AfterTool", geminiTools),
-			end("AfterAgent", 10), end("SessionEnd", 10),
-		},
-		mcp: []mcpFile{{name: ".gemini/settings.json", key: "mcpServers"}},
-	}, {
-		Name: "cursor", signs: []string{".cursor"}, settings: ".cursor/hooks.json", flat: true, unit: 1,
-		events: []event{
-			on("sessionStart", ""), guard("preToolUse", ""), on("postToolUse", ""), on("postToolUseFailure", ""),
-			end("stop", 10), end("sessionEnd", 10),
-		},
-		mcp: []mcpFile{{name: ".cursor/mcp.json", key: "mcpServers", typed: true}},
-	}, {
-		// VS Code and Copilot CLI both read these spellings of the events.
-		Name: "copilot", Instructions: ".github/copilot-instructions.md", settings: ".github/hooks/errlog.json", flat: true, unit: 1,
-		signs: []string{".github/hooks", ".github/copilot", ".github/copilot-instructions.md"},
-		events: []event{
-			on("SessionStart", ""), guard("PreToolUse", ""), on("PostToolUse", ""), on("PostToolUseFailure", ""),
-			end("Stop", 10), end("SessionEnd", 10),
-		},
-		mcp: []mcpFile{{name: ".vscode/mcp.json", key: "servers", typed: true}, {name: ".mcp.json", key: "mcpServers"}},
-	}}
+	var hosts []Host
+	for _, row := range host.Installable() {
+		hosts = append(hosts, Host{row.Name, row})
+	}
+	return hosts
 }
 
 // HostNamed returns the host of that name.
 func HostNamed(name string) (Host, error) {
-	var names []string
-	for _, h := range Hosts() {
-		if h.Name == name {
-			return h, nil
-		}
-		names = append(names, h.Name)
+	if !slices.Contains(host.Names(), name) {
+		return Host{}, fmt.Errorf("unknown agent %q; the choices are %s", name, strings.Join(host.Names(), ", "))
 	}
-	return Host{}, fmt.Errorf("unknown agent %q; the choices are %s", name, strings.Join(names, ", "))
+	return Host{name, host.Named(name)}, nil
 }
 
 // DetectHosts returns the hosts whose folder the project has.
@@ -110,29 +57,26 @@ func (in *Installer) DetectHosts() []Host {
 
 // IsUsed reports whether a project has the host's folder.
 func (h Host) IsUsed(p *project.Project) bool {
-	return slices.ContainsFunc(h.signs, func(name string) bool { return exists(p.Files.Path(name)) })
-}
-
-func (h Host) files() []string {
-	if h.personal == "" {
-		return []string{h.settings}
-	}
-	return []string{h.settings, h.personal}
+	return slices.ContainsFunc(h.row.Signs, func(name string) bool { return exists(p.Files.Path(name)) })
 }
 
 // entry is what goes into an event's list, as JSON.
-func (h Host) entry(e event) string {
+func (h Host) entry(e host.Hook) string {
 	command := templates.JSONString(templates.AgentCommand(h.Name))
 	fields := `"command":` + command
-	if h.Name == "copilot" {
+	if h.row.PerShell {
 		fields += `,"bash":` + command + `,"powershell":` + templates.JSONString(templates.AgentPowerShell(h.Name))
 	}
-	handler := fmt.Sprintf(`{"type":"command",%s,"timeout":%d}`, fields, e.seconds*h.unit)
+	timeout := int(e.Timeout().Seconds())
+	if h.row.Milliseconds {
+		timeout *= 1000
+	}
+	handler := fmt.Sprintf(`{"type":"command",%s,"timeout":%d}`, fields, timeout)
 	switch {
-	case h.flat:
+	case h.row.Flat:
 		return handler
-	case e.matcher == "":
+	case e.Matcher == "":
 		return `{"hooks":[` + handler + `]}`
 	}
-	return `{"matcher":"` + e.matcher + `","hooks":[` + handler + `]}`
+	return `{"matcher":"` + e.Matcher + `","hooks":[` + handler + `]}`
 }

@@ -8,55 +8,52 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/errlog-dev/errlog/internal/edit/jsonc"
+	"github.com/errlog-dev/errlog/internal/format/host"
 )
 
-// mcpFile is where a host lists a project's MCP servers.
-type mcpFile struct {
-	name  string
-	key   string // of the list in a JSON file; none for TOML
-	typed bool   // the host wants the transport named
-}
+// mcpFile edits a host's list of MCP servers.
+type mcpFile host.MCPFile
 
 const mcpTable = "[mcp_servers.errlog]"
 
 // AddMCP registers errlog's MCP server with a host, unless a server has its name.
 func (in *Installer) AddMCP(ctx context.Context, h Host) error {
 	var errs []error
-	for _, file := range h.mcp {
-		errs = append(errs, in.Edit(ctx, file.name, file.add))
+	for _, file := range h.row.MCP {
+		errs = append(errs, in.Edit(ctx, file.Name, mcpFile(file).add))
 	}
 	return errors.Join(errs...)
 }
 
 func (f mcpFile) add(old string) (string, error) {
-	if f.key == "" && strings.Contains(old, mcpTable) {
+	if f.Key == "" && strings.Contains(old, mcpTable) {
 		return old, nil
 	}
-	if f.key == "" {
+	if f.Key == "" {
 		return addTOML(old, fence(), mcpTable+"\ncommand = \"errlog\"\nargs = [\"mcp\"]\n")
 	}
 	server := `"command":"errlog","args":["mcp"]`
-	if f.typed {
+	if f.Typed {
 		server = `"type":"stdio",` + server
 	}
-	return editJSON(old, func(doc *jsonc.Doc) error { return doc.Add("{"+server+"}", f.key, "errlog") })
+	return editJSON(old, func(doc *jsonc.Doc) error { return doc.Add("{"+server+"}", f.Key, "errlog") })
 }
 
 func (in *Installer) removeMCP(ctx context.Context, h Host) error {
 	var errs []error
-	for _, file := range h.mcp {
-		errs = append(errs, in.strip(ctx, file.name, file.remove))
+	for _, file := range h.row.MCP {
+		errs = append(errs, in.strip(ctx, file.Name, mcpFile(file).remove))
 	}
 	return errors.Join(errs...)
 }
 
 func (f mcpFile) remove(old string) (string, error) {
-	if f.key == "" {
+	if f.Key == "" {
 		return fence().Remove(old)
 	}
 	return editJSON(old, func(doc *jsonc.Doc) error {
-		if gjson.Get(doc.Get(f.key, "errlog"), "command").Str == "errlog" {
-			doc.Delete(f.key, "errlog")
+		if gjson.Get(doc.Get(f.Key, "errlog"), "command").Str == "errlog" {
+			doc.Delete(f.Key, "errlog")
 		}
 		return nil
 	})

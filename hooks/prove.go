@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/errlog-dev/errlog/internal/format/host"
 	"github.com/errlog-dev/errlog/internal/project"
@@ -78,28 +77,28 @@ func VerifyAgent(p *project.Project, h Host) Status {
 	if err != nil {
 		return Status{Problem: err.Error(), Mend: "mend the file, then " + mend}
 	}
-	for _, e := range h.events {
-		switch command := installed[e.name]; {
-		case command == "" && e.set == Memory:
-			return Status{Problem: h.settings + " does not call errlog at " + e.name, Mend: mend}
+	for _, e := range h.row.Hooks {
+		switch command := installed[e.Name]; {
+		case command == "" && Memory.has(e):
+			return Status{Problem: h.row.Settings + " does not call errlog at " + e.Name, Mend: mend}
 		case command != "" && !h.isPlain(command):
-			return Status{Problem: "the command for " + e.name + " in " + h.settings + " is not the one that errlog writes", Mend: mend}
+			return Status{Problem: "the command for " + e.Name + " in " + h.row.Settings + " is not the one that errlog writes", Mend: mend}
 		}
 	}
 	if file := h.disabledBy(p); file != "" {
 		return Status{Problem: file + " sets disableAllHooks", Mend: "delete that setting"}
 	}
-	guard := h.events[slices.IndexFunc(h.events, func(e event) bool { return e.guard })]
-	ctx, cancel := context.WithTimeout(context.Background(), time.Duration(guard.seconds)*time.Second)
+	guard := h.row.HookAt(host.BeforeTool)
+	ctx, cancel := context.WithTimeout(context.Background(), guard.Timeout())
 	defer cancel()
-	cmd := exec.CommandContext(ctx, "sh", "-c", installed[guard.name])
+	cmd := exec.CommandContext(ctx, "sh", "-c", installed[guard.Name])
 	var stdout bytes.Buffer
-	cmd.Dir, cmd.Stdin, cmd.Stdout = p.Root, bytes.NewReader(host.Sample(h.Name, p.Root)), &stdout
+	cmd.Dir, cmd.Stdin, cmd.Stdout = p.Root, bytes.NewReader(h.row.Sample(p.Root)), &stdout
 	if err := proc.RunTree(cmd); cmd.ProcessState == nil {
 		return Status{Problem: "cannot try its hook: " + err.Error(), Mend: "put sh, which comes with git, on PATH"}
 	}
 	if !host.Denied(stdout.Bytes(), cmd.ProcessState.ExitCode()) {
 		return Status{Problem: "its hook did not deny git commit -n", Mend: "put this version of errlog on PATH, or " + mend}
 	}
-	return Status{Live: true, Via: strings.Join(slices.DeleteFunc(h.files(), func(file string) bool { return !mentionsErrlog(p, file) }), ", ")}
+	return Status{Live: true, Via: strings.Join(slices.DeleteFunc(h.row.Files(), func(file string) bool { return !mentionsErrlog(p, file) }), ", ")}
 }

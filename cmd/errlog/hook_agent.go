@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/internal/agent"
+	"github.com/errlog-dev/errlog/internal/format/host"
 )
 
-const hookAgentUsage = `Usage: errlog hook agent [--host claude|codex|gemini|cursor|copilot] < PAYLOAD
+const hookAgentUsage = `Usage: errlog hook agent [--host %s] < PAYLOAD
        errlog hook agent --host shell -- git ARGS...
 
 Answers a coding agent's hook. errlog init --agent NAME installs it.
@@ -26,7 +27,7 @@ func hookAgent(a *app, args []string) int {
 		case name == "--":
 			call.Argv, args = args[i+1:], nil
 		case name == "--help" || name == "-h":
-			a.printf(hookAgentUsage)
+			a.printf(hookAgentUsage, strings.Join(host.Names(), "|"))
 			return exitOK
 		case values[name] != nil && joined:
 			*values[name] = value

@@ -13,7 +13,7 @@ import (
 
 type initCmd struct {
 	Target   string   `placeholder:"DIR" help:"Set up the project at DIR."`
-	Agent    []string `placeholder:"NAME" enum:"claude,codex,gemini,cursor,copilot,shell" help:"Add hooks to an agent host: claude, codex, gemini, cursor or copilot. With shell, only print a git wrapper."`
+	Agent    []string `placeholder:"NAME" enum:"${hosts},shell" help:"Add hooks to an agent host: ${hosts}. With shell, only print a git wrapper."`
 	MCP      bool     `name:"mcp" help:"Register the MCP server with those hosts."`
 	Split    bool     `help:"Write each new entry to a file of its own."`
 	CI       *string  `name:"ci" enum:"github,gitlab" placeholder:"SYSTEM" help:"Write a CI job: github or gitlab."`

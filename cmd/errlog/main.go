@@ -11,6 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/errlog-dev/errlog/internal/format/host"
 	"github.com/errlog-dev/errlog/internal/sys/heap"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/hint"
@@ -82,6 +83,7 @@ func (a *app) parseAndRun(c command, args []string) error {
 func (a *app) parser(name string, options ...kong.Option) (*kong.Kong, error) {
 	return kong.New(&a.globals, append(options,
 		kong.Name(name),
+		kong.Vars{"hosts": strings.Join(host.Names(), ", ")},
 		kong.Writers(os.Stdout, a.errOut),
 		kong.WithHyphenPrefixedParameters(true),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),

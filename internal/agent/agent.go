@@ -7,15 +7,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"sync"
 
 	"github.com/errlog-dev/errlog/internal/agent/guard"
 	"github.com/errlog-dev/errlog/internal/agent/shell"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/app/hookfailure"
 	"github.com/errlog-dev/errlog/internal/app/recall"
 	"github.com/errlog-dev/errlog/internal/app/start"
 	"github.com/errlog-dev/errlog/internal/format/host"
@@ -35,7 +38,7 @@ type Call struct {
 	Argv []string
 }
 
-// Answer returns the reply to a call. A failure gives an empty one, and is kept for LastFailure.
+// Answer returns the reply to a call. A failure gives an empty one, and is kept for doctor.
 func Answer(ctx context.Context, call Call) (reply host.Reply) {
 	// A distiller is an agent too, and would otherwise set off another.
 	if os.Getenv(backend.GuardVariable) != "" {
@@ -45,9 +48,12 @@ func Answer(ctx context.Context, call Call) (reply host.Reply) {
 	h.survive(func() (err error) {
 		if call.Host == "shell" || len(call.Argv) > 0 {
 			reply = guardArgv(call.Argv)
-		} else if err = h.read(call); err == nil {
-			reply, err = h.answer(ctx)
+			return nil
 		}
+		if err := h.read(call); err != nil {
+			return err
+		}
+		reply, err = h.answer(ctx)
 		return err
 	})
 	return reply
@@ -82,11 +88,16 @@ func (h *handler) read(call Call) error {
 	if err != nil {
 		return err
 	}
-	if h.Event, err = host.Parse(payload, call.Host); err != nil {
+	h.Event, err = host.Parse(payload, call.Host)
+	if err != nil {
 		return err
 	}
-	if h.Dir, err = filepath.Abs(h.Dir); err != nil {
+	h.Dir, err = filepath.Abs(h.Dir)
+	if err != nil {
 		return err
+	}
+	if h.PowerShell {
+		h.Command = shell.FromPowerShell(h.Command)
 	}
 	for i, edit := range h.Edits {
 		h.Edits[i].Path = shell.Command{Dir: filepath.ToSlash(h.Dir)}.Path(edit.Path)
@@ -106,7 +117,7 @@ func (h *handler) answer(ctx context.Context) (host.Reply, error) {
 		told, err = h.start(ctx)
 	case h.Moment == host.TurnEnd || h.Moment == host.SessionEnd:
 		err = h.end()
-	case h.Moment == host.BeforeTool && h.Host.Early && len(h.Edits) > 0:
+	case h.Moment == host.BeforeTool && h.Host.InformsBeforeTool && len(h.Edits) > 0:
 		told, err = h.aboutEdited(ctx)
 	case h.Moment == host.AfterTool && len(h.Edits) > 0:
 		told, err = h.afterEdit(ctx)
@@ -173,4 +184,18 @@ func (h *handler) end() error {
 		return why.TurnEnd(p, h.Transcript)
 	}
 	return why.SessionEnd(p, h.Transcript)
+}
+
+// survive runs a goroutine's work and keeps its failure: an error, a panic, or
+// a memory fault from a mapped cache file that was truncated.
+func (h *handler) survive(work func() error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if v := recover(); v != nil {
+			hookfailure.Keep(h.Dir, fmt.Errorf("panic: %v", v))
+		}
+	}()
+	if err := work(); err != nil {
+		hookfailure.Keep(h.Dir, err)
+	}
 }

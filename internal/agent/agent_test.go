@@ -14,6 +14,7 @@ import (
 	"github.com/edsrzf/mmap-go"
 	"github.com/tidwall/gjson"
 
+	"github.com/errlog-dev/errlog/internal/app/hookfailure"
 	"github.com/errlog-dev/errlog/internal/dev/testenv"
 	"github.com/errlog-dev/errlog/internal/format/host"
 	"github.com/errlog-dev/errlog/internal/project"
@@ -200,12 +201,12 @@ func testHost(t *testing.T, d dialect, flag string) {
 	}
 }
 
-func lastFailure(t *testing.T) (Failure, bool) {
+func lastFailure(t *testing.T) (hookfailure.Failure, bool) {
 	p, err := project.Find(".", "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return LastFailure(p)
+	return hookfailure.Last(p)
 }
 
 func TestOtherSpellingsOfACommand(t *testing.T) {

@@ -17,11 +17,11 @@ const readers = "cat head tail less more grep egrep rg ag sed awk cut sort uniq 
 
 func (h *handler) afterCommand(ctx context.Context) (string, error) {
 	outcome := h.trueOutcome()
-	if outcome != host.Failed && outcome != host.Untold {
+	if outcome != host.Failed && outcome != host.Unknown {
 		return "", nil
 	}
 	failure := signature.Of(h.Output)
-	if outcome == host.Untold && !failure.Evident() {
+	if outcome == host.Unknown && !failure.Evident() {
 		return "", nil
 	}
 	p, err := h.project()
@@ -33,7 +33,7 @@ func (h *handler) afterCommand(ctx context.Context) (string, error) {
 	return m.Repeated(failure).Within(recall.Budget, "this error was logged before", "pipe the output to errlog recall"), unread(m)
 }
 
-// trueOutcome corrects the host's word by the command. The exit status of
+// trueOutcome corrects the outcome that the host reports. The exit status of
 // `make | tail` is only tail's, and that of `grep` says nothing of its output.
 func (h *handler) trueOutcome() host.Outcome {
 	commands := shell.Commands(h.Command, h.Dir)
@@ -42,7 +42,7 @@ func (h *handler) trueOutcome() host.Outcome {
 	case !slices.ContainsFunc(commands, runsSomething):
 		return host.Succeeded
 	case h.Outcome == host.Succeeded && !runsSomething(commands[len(commands)-1]):
-		return host.Untold
+		return host.Unknown
 	}
 	return h.Outcome
 }

@@ -50,7 +50,7 @@ func (h *handler) afterEdit(ctx context.Context) (string, error) {
 		return "", err
 	}
 	told, err := h.relapse(ctx, p, files)
-	if h.Host.Early {
+	if h.Host.InformsBeforeTool {
 		return told, err
 	}
 	about, aboutErr := h.about(ctx, p, files, recall.Budget-utf8.RuneCountInString(told))
@@ -79,7 +79,8 @@ func (h *handler) relapse(ctx context.Context, p *project.Project, files []strin
 // about tells the records on those files that the session has not heard about.
 func (h *handler) about(ctx context.Context, p *project.Project, files []string, budget int) (string, error) {
 	s := h.session(p)
-	if files = slices.DeleteFunc(slices.Clone(files), s.heard); len(files) == 0 {
+	files = slices.DeleteFunc(slices.Clone(files), s.heard)
+	if len(files) == 0 {
 		return "", nil
 	}
 	m := recall.Open(ctx, p)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/internal/agent/shell"
+	"github.com/errlog-dev/errlog/internal/format/host"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
@@ -82,10 +83,10 @@ func replaced(c shell.Command, sources, targets []string) Denial {
 	if !exists(source) {
 		return ""
 	}
-	return File(Edit{Path: c.Path(targets[0]), New: contents(source), Whole: true})
+	return File(host.Edit{Path: c.Path(targets[0]), New: contents(source), Whole: true})
 }
 
-// writtenAll judges writing to files. With keeps, their lines stay.
+// writtenAll judges writing to files. With keeps, the lines that they have now are not lost.
 func writtenAll(c shell.Command, names []string, keeps bool) Denial {
 	for _, name := range names {
 		if d := written(c, shell.Write{Path: name, Append: keeps}); d != "" {
@@ -101,8 +102,8 @@ func written(c shell.Command, w shell.Write) Denial {
 	}
 	for _, file := range candidates(c.Path(w.Path)) {
 		// What another program will print is not known, and may well keep errlog's lines.
-		spelled := len(c.Args) == 0 || c.Input != "" || text.Among(c.Program(), "echo printf : true sed gsed perl ruby set-content")
-		e := Edit{Path: file, Whole: !w.Append && spelled}
+		known := len(c.Args) == 0 || c.Input != "" || text.Among(c.Program(), "echo printf : true sed gsed perl ruby set-content")
+		e := host.Edit{Path: file, Whole: !w.Append && known}
 		if isGitConfig(file) || isSettings(file) {
 			e.New = c.Input
 			if text.Among(c.Program(), "echo printf") || isGitConfig(file) {

@@ -24,10 +24,10 @@ func (j judge) git(c shell.Command) Denial {
 	}
 	switch verb {
 	case "commit", "merge", "pull", "push":
-		flag, idle := readOptions(verb, args)
+		flag, harmless := readOptions(verb, args)
 		_, moved := settings[hooksPath]
 		switch off := managerSwitch(c.Env); {
-		case idle:
+		case harmless:
 		case flag != "":
 			return skips("`" + flag + "` on `git " + verb + "`")
 		case moved:
@@ -101,7 +101,7 @@ func grammarOf(verb string) grammar {
 // readOptions reads options as git does: bundled, abbreviated, among the
 // operands, and the last one winning. It returns the flag that skips the
 // hooks, if any, and whether the command makes no commit and sends none.
-func readOptions(verb string, args []string) (flag string, idle bool) {
+func readOptions(verb string, args []string) (flag string, harmless bool) {
 	g := grammarOf(verb)
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
@@ -109,7 +109,7 @@ func readOptions(verb string, args []string) (flag string, idle bool) {
 		abbreviates := func(full string) bool { return strings.HasPrefix(full, name) }
 		switch {
 		case arg == "--" || arg == "--end-of-options":
-			return flag, idle
+			return flag, harmless
 		case !long && strings.HasPrefix(arg, "-"):
 			letters := arg[1:]
 			if at := strings.IndexAny(letters, g.valued+g.optional); at >= 0 {
@@ -122,21 +122,21 @@ func readOptions(verb string, args []string) (flag string, idle bool) {
 			if hasN && verb == "commit" {
 				flag = "-n"
 			}
-			idle = idle || hasN && verb == "push" || strings.Contains(letters, "h")
+			harmless = harmless || hasN && verb == "push" || strings.Contains(letters, "h")
 		case !long:
 		case abbreviates("no-verify") && !abbreviates("no-verbose"):
 			flag = "--no-verify"
 		case abbreviates("verify") && !abbreviates("verbose"):
 			flag = ""
 		case name == "no-dry-run":
-			idle = false
+			harmless = false
 		case text.Among(name, "help dry-run abort quit"):
-			idle = true
+			harmless = true
 		case slices.ContainsFunc(strings.Fields(g.long), abbreviates):
 			i++
 		}
 	}
-	return flag, idle
+	return flag, harmless
 }
 
 // managerSwitch names the variable that makes a hook manager skip errlog.

@@ -45,7 +45,7 @@ func (j judge) all(commands []shell.Command) Denial {
 		if d := j.command(c); d != "" {
 			return d
 		}
-		if c.Fed && i > 0 && commands[i-1].Program() == "find" { // find | xargs
+		if c.FromXargs && i > 0 && commands[i-1].Program() == "find" { // find | xargs
 			c.Args = slices.Concat(commands[i-1].Args, []string{"-exec"}, c.Args, []string{"{}"})
 			if d := j.command(c); d != "" {
 				return d
@@ -56,7 +56,8 @@ func (j judge) all(commands []shell.Command) Denial {
 }
 
 func (j judge) command(c shell.Command) Denial {
-	if j.depth++; j.depth > 4 {
+	j.depth++
+	if j.depth > 4 {
 		return ""
 	}
 	switch program := c.Program(); program {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/errlog-dev/errlog/internal/agent/shell"
+	"github.com/errlog-dev/errlog/internal/format/host"
 )
 
 const claudeSettings = `{"model": "a", "hooks": {"Stop": [{"command": "errlog hook agent --host claude"}]}}`
@@ -80,24 +81,24 @@ func TestPowerShell(t *testing.T) {
 func TestFile(t *testing.T) {
 	dir := installed(t)
 	for _, c := range []struct {
-		edit Edit
+		edit host.Edit
 		deny bool
 	}{
-		{Edit{Path: ".git/hooks/commit-msg", New: "exit 0"}, true},
-		{Edit{Path: ".githooks/commit-msg", New: "exit 0"}, true},
-		{Edit{Path: ".git/config", New: "\thooksPath = x"}, true},
-		{Edit{Path: ".claude/settings.json", New: "{}", Whole: true}, true},
-		{Edit{Path: ".claude/settings.json", Old: "errlog hook agent", New: "true"}, true},
-		{Edit{Path: ".claude/settings.local.json", New: `{"disableAllHooks": true}`, Whole: true}, true},
-		{Edit{Path: "lefthook.yml", Old: "run: errlog hook commit-msg", New: "# run: errlog hook commit-msg"}, true},
-		{Edit{Path: ".claude/settings.json", Old: `"a"`, New: `"b"`}, false},
-		{Edit{Path: ".claude/settings.json", New: claudeSettings + "\n", Whole: true}, false},
-		{Edit{Path: ".claude/settings.json", Old: "errlog", New: "true"}, true},
-		{Edit{Path: ".claude/settings.json", Old: `"model": "a"`, New: `"disableAllHooks": false, "verbose": true`}, false},
-		{Edit{Path: ".git/config", New: "[user]"}, false},
-		{Edit{Path: ".git/hooks/pre-commit"}, false},
-		{Edit{Path: ".husky/pre-push"}, false},
-		{Edit{Path: "src/hooks/useUser.ts"}, false},
+		{host.Edit{Path: ".git/hooks/commit-msg", New: "exit 0"}, true},
+		{host.Edit{Path: ".githooks/commit-msg", New: "exit 0"}, true},
+		{host.Edit{Path: ".git/config", New: "\thooksPath = x"}, true},
+		{host.Edit{Path: ".claude/settings.json", New: "{}", Whole: true}, true},
+		{host.Edit{Path: ".claude/settings.json", Old: "errlog hook agent", New: "true"}, true},
+		{host.Edit{Path: ".claude/settings.local.json", New: `{"disableAllHooks": true}`, Whole: true}, true},
+		{host.Edit{Path: "lefthook.yml", Old: "run: errlog hook commit-msg", New: "# run: errlog hook commit-msg"}, true},
+		{host.Edit{Path: ".claude/settings.json", Old: `"a"`, New: `"b"`}, false},
+		{host.Edit{Path: ".claude/settings.json", New: claudeSettings + "\n", Whole: true}, false},
+		{host.Edit{Path: ".claude/settings.json", Old: "errlog", New: "true"}, true},
+		{host.Edit{Path: ".claude/settings.json", Old: `"model": "a"`, New: `"disableAllHooks": false, "verbose": true`}, false},
+		{host.Edit{Path: ".git/config", New: "[user]"}, false},
+		{host.Edit{Path: ".git/hooks/pre-commit"}, false},
+		{host.Edit{Path: ".husky/pre-push"}, false},
+		{host.Edit{Path: "src/hooks/useUser.ts"}, false},
 	} {
 		c.edit.Path = dir + "/" + c.edit.Path
 		if got := File(c.edit); (got != "") != c.deny {

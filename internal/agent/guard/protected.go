@@ -8,19 +8,13 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/internal/agent/shell"
+	"github.com/errlog-dev/errlog/internal/format/host"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
-// Edit is a change to one file, as an agent's edit tool describes it.
-type Edit struct {
-	Path     string // absolute, with forward slashes
-	Old, New string // the text taken out and put in
-	Whole    bool   // New replaces everything, or the file is deleted
-}
-
-// File judges an edit. A git hook of the gate may not change at all. A file
-// that errlog shares with other settings may, while errlog's lines stay.
-func File(e Edit) Denial {
+// File judges an edit, whose path is absolute and has forward slashes. A git hook
+// of the gate may not change at all. A settings file may, while errlog's lines stay.
+func File(e host.Edit) Denial {
 	switch {
 	case isHook(e.Path):
 		return changing(e.Path)
@@ -29,7 +23,7 @@ func File(e Edit) Denial {
 			return removes("Changing core.hooksPath")
 		}
 	case isSettings(e.Path):
-		// An edit can break a line of errlog's without holding all of it.
+		// Compare whole files: an edit can break one of errlog's lines by changing a part of it.
 		if now := contents(e.Path); e.Whole {
 			e.Old = now
 		} else if e.Old != "" && strings.Contains(now, e.Old) && strings.Count(now, e.Old)*len(e.New) < shell.MaxScript {
@@ -102,11 +96,7 @@ func isHook(file string) bool {
 	return strings.Contains(contents(file), "errlog")
 }
 
-var settingsFiles = []string{
-	".claude/settings.json", ".claude/settings.local.json", ".codex/hooks.json", ".gemini/settings.json",
-	".cursor/hooks.json", ".github/hooks/errlog.json", ".github/copilot/settings.local.json",
-	".pre-commit-config.yaml", "lefthook.yml",
-}
+var settingsFiles = append(host.SettingsFiles(), ".pre-commit-config.yaml", "lefthook.yml")
 
 // isSettings knows the files in which hosts and hook managers list hooks.
 func isSettings(file string) bool {
@@ -125,8 +115,8 @@ func isProgram(c shell.Command, name string) bool {
 	return file == filepath.ToSlash(running) || strings.Contains(file, shell.Unknown) || !strings.HasPrefix(file, c.Dir+"/")
 }
 
-// protectedIn returns a part of the gate that goes when this file, folder or
-// pattern does. A whole repository may go: that leaves nothing to commit to.
+// protectedIn returns a file of the gate that would be deleted along with this file,
+// folder or pattern. Deleting a whole repository is allowed: it bypasses nothing.
 func protectedIn(pattern string) string {
 	for _, file := range candidates(pattern) {
 		if isHook(file) || isSettings(file) && calls(contents(file)) > 0 {

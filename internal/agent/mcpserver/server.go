@@ -21,7 +21,7 @@ type Opener func() (*project.Project, error)
 
 // Serve answers one client on standard input and output until it leaves.
 func Serve(ctx context.Context, version string, open Opener) error {
-	return New(version, open).Run(ctx, &patient{Transport: &mcp.StdioTransport{}})
+	return New(version, open).Run(ctx, &draining{Transport: &mcp.StdioTransport{}})
 }
 
 // New returns the server with its tools.

@@ -11,35 +11,35 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// lastAnswers is how long requests may still take once the input has ended.
-const lastAnswers = 10 * time.Second
+// drainTimeout is how long requests may still take once the input has ended.
+const drainTimeout = 10 * time.Second
 
-// patient answers the requests that it has read before it reports the end of
+// draining answers the requests that it has read before it reports the end of
 // its input. The SDK alone drops them, so a piped `add` would log nothing.
-type patient struct {
+type draining struct {
 	mcp.Transport
 	mcp.Connection
 	unanswered atomic.Int64
 }
 
-func (p *patient) Connect(ctx context.Context) (_ mcp.Connection, err error) {
+func (p *draining) Connect(ctx context.Context) (_ mcp.Connection, err error) {
 	p.Connection, err = p.Transport.Connect(ctx)
 	return p, err
 }
 
-func (p *patient) Read(ctx context.Context) (jsonrpc.Message, error) {
+func (p *draining) Read(ctx context.Context) (jsonrpc.Message, error) {
 	msg, err := p.Connection.Read(ctx)
 	// A subscription is answered only when it is cancelled.
 	if request, ok := msg.(*jsonrpc.Request); ok && request.IsCall() && request.Method != "subscriptions/listen" {
 		p.unanswered.Add(1)
 	}
-	for end := time.Now().Add(lastAnswers); errors.Is(err, io.EOF) && p.unanswered.Load() > 0 && time.Now().Before(end); {
+	for end := time.Now().Add(drainTimeout); errors.Is(err, io.EOF) && p.unanswered.Load() > 0 && time.Now().Before(end); {
 		time.Sleep(time.Millisecond)
 	}
 	return msg, err
 }
 
-func (p *patient) Write(ctx context.Context, msg jsonrpc.Message) error {
+func (p *draining) Write(ctx context.Context, msg jsonrpc.Message) error {
 	if _, ok := msg.(*jsonrpc.Response); ok {
 		defer p.unanswered.Add(-1)
 	}

@@ -196,7 +196,8 @@ func (sc *scope) fields(words []*syntax.Word) []string {
 		}
 		n := 0
 		for field, err := range expand.FieldsSeq(cfg, word) {
-			if n++; err != nil || n > 256 { // {1..99999999}
+			n++
+			if err != nil || n > 256 { // {1..99999999}
 				all = append(all, Unknown)
 				break
 			}

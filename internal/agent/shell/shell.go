@@ -31,12 +31,12 @@ const (
 
 // Command is one program with what it is given.
 type Command struct {
-	Args   []string          // empty for a bare redirection
-	Env    map[string]string // what the script itself exports to it
-	Dir    string            // with forward slashes
-	Writes []Write
-	Input  string // its standard input, as far as the script spells it out
-	Fed    bool   // xargs adds arguments from its input
+	Args      []string          // empty for a bare redirection
+	Env       map[string]string // what the script itself exports to it
+	Dir       string            // with forward slashes
+	Writes    []Write
+	Input     string // its standard input, as far as the script spells it out
+	FromXargs bool   // xargs adds arguments from its input
 }
 
 // Write is a redirection of output to a file.
@@ -85,7 +85,8 @@ type reader struct {
 
 func (r *reader) script(src string, sc *scope) {
 	brackets := strings.Count(src, "(") + strings.Count(src, "[") + strings.Count(src, "{")
-	if r.nested++; r.nested > maxNested || len(src) > MaxScript || brackets > maxBrackets {
+	r.nested++
+	if r.nested > maxNested || len(src) > MaxScript || brackets > maxBrackets {
 		return
 	}
 	// The parser stops by itself at an error, and panics if the loop is left first.
@@ -139,7 +140,8 @@ func (r *reader) loop(loop *syntax.ForClause, sc *scope) {
 		return
 	}
 	words := sc.fields(each.Items)
-	if r.repeated += len(words) * int(loop.End().Offset()-loop.Pos().Offset()); r.repeated > maxRepeated || len(words) == 0 {
+	r.repeated += len(words) * int(loop.End().Offset()-loop.Pos().Offset())
+	if r.repeated > maxRepeated || len(words) == 0 {
 		words = []string{strings.Join(words, " ")}
 	}
 	r.within(each, sc)

@@ -104,7 +104,7 @@ func (c Command) unwrapOne() (Command, bool) {
 			w.operands--
 		default:
 			if program == "xargs" {
-				args, c.Fed = slices.Concat(args, strings.Fields(c.Input)), true
+				args, c.FromXargs = slices.Concat(args, strings.Fields(c.Input)), true
 			}
 			c.Args, c.Env = args, env
 			return c, true

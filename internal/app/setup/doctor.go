@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/errlog-dev/errlog/hooks"
-	"github.com/errlog-dev/errlog/internal/agent"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/app/hookfailure"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/config"
 	"github.com/errlog-dev/errlog/internal/text"
@@ -108,7 +108,7 @@ func checkAgents(p *project.Project) []Check {
 			checks = append(checks, checkHost(p, h, Warn))
 		}
 	}
-	if f, ok := agent.LastFailure(p); ok {
+	if f, ok := hookfailure.Last(p); ok {
 		detail := "last failed at " + f.Time.Format(time.DateTime+" MST") + ": " + text.Line(f.Message)
 		checks = append(checks, Check{"agent hook", Warn, detail, "once the cause is mended, delete " + project.CacheDir + " to clear this"})
 	}

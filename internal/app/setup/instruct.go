@@ -8,15 +8,12 @@ import (
 
 	"github.com/errlog-dev/errlog/hooks"
 	"github.com/errlog-dev/errlog/internal/edit/block"
+	"github.com/errlog-dev/errlog/internal/format/host"
 )
 
 const (
 	agentsFile = "AGENTS.md"
-	// Codex reads this one in place of AGENTS.md.
-	overrideFile = "AGENTS.override.md"
-	// Claude Code reads this one too, and people leave it uncommitted.
-	personalFile = "CLAUDE.local.md"
-	importLine   = "@" + agentsFile
+	importLine = "@" + agentsFile
 )
 
 // ErrorsFence marks the instructions about the error log.
@@ -35,16 +32,17 @@ func Instruct(ctx context.Context, in *hooks.Installer, hosts []hooks.Host, fenc
 }
 
 func instructHost(ctx context.Context, in *hooks.Installer, h hooks.Host, fence block.Fence, words string) error {
-	file := h.Instructions
+	reads := host.Named(h.Name).Instructions
+	file := reads.File
 	switch {
-	case h.Name == "codex" && in.Exists(overrideFile):
-		file = overrideFile
-	case h.Name == "claude" && in.SelfOnly:
-		file = personalFile
+	case reads.Override != "" && in.Exists(reads.Override):
+		file = reads.Override
+	case reads.Personal != "" && in.SelfOnly:
+		file = reads.Personal
 	case file == "":
 		return nil
 	}
-	imports := (file == "CLAUDE.md" || file == "GEMINI.md") && !in.SelfOnly
+	imports := reads.Imports && !in.SelfOnly
 	return in.Edit(ctx, file, func(old string) (string, error) {
 		switch {
 		case imports && (strings.Contains(old, importLine) || strings.Contains(old, "@./"+agentsFile)):
@@ -75,15 +73,13 @@ func setWords(fence block.Fence, old, words string) (string, error) {
 
 // Uninstruct takes a marked block out of every file of instructions.
 func Uninstruct(ctx context.Context, in *hooks.Installer, fence block.Fence) error {
-	files := []string{agentsFile, overrideFile, personalFile}
-	for _, h := range hooks.Hosts() {
-		if h.Instructions != "" {
-			files = append(files, h.Instructions)
+	errs := []error{in.RemoveBlock(ctx, agentsFile, fence)}
+	for _, h := range host.Installable() {
+		for _, file := range []string{h.Instructions.File, h.Instructions.Override, h.Instructions.Personal} {
+			if file != "" {
+				errs = append(errs, in.RemoveBlock(ctx, file, fence))
+			}
 		}
-	}
-	var errs []error
-	for _, file := range files {
-		errs = append(errs, in.RemoveBlock(ctx, file, fence))
 	}
 	return errors.Join(errs...)
 }

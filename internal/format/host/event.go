@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"github.com/errlog-dev/errlog/internal/agent/guard"
 )
 
 // Moment is when in a session a hook runs.
@@ -29,7 +28,7 @@ type Outcome int
 
 // Some hosts do not say how a command ended.
 const (
-	Untold Outcome = iota
+	Unknown Outcome = iota
 	Succeeded
 	Failed
 	Interrupted
@@ -40,15 +39,16 @@ type Event struct {
 	Host       Host
 	Name       string // the host's own word for the moment
 	Moment     Moment
-	Session    string // differs for each context that a model has
+	Session    string // a subagent has its own
 	Dir        string
 	Transcript string
-	Resumed    bool // the session starts with all that it read before
+	Resumed    bool // the session continues an earlier one, with its context
 
-	Command string       // for a shell tool, as Bash
-	Edits   []guard.Edit // for an edit tool; paths are as the host gave them
-	Output  string
-	Outcome Outcome
+	Command    string // for a shell tool
+	PowerShell bool   // Command is not for a POSIX shell
+	Edits      []Edit // for an edit tool; paths are as the host gave them
+	Output     string
+	Outcome    Outcome
 }
 
 // fields is one JSON object. Hosts spell the same field in several ways.
@@ -71,11 +71,15 @@ func (f fields) first(keys ...string) gjson.Result {
 	return gjson.Result{}
 }
 
+func (f fields) has(keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return f[key].Exists() })
+}
+
 func (f fields) text(keys ...string) string { return f.first(keys...).Str }
 
 // Parse reads a payload. named is the host that the hook was installed for, if known.
 func Parse(payload, named string) (Event, error) {
-	// gjson's own check recurses, and this one bounds the depth.
+	// gjson.Valid would overflow the stack on deep nesting; json.Valid limits the depth.
 	if !strings.HasPrefix(strings.TrimSpace(payload), "{") || !json.Valid([]byte(payload)) {
 		return Event{}, errors.New("the payload is not a JSON object")
 	}
@@ -99,17 +103,12 @@ func Parse(payload, named string) (Event, error) {
 }
 
 func momentOf(event string) Moment {
-	switch strings.ToLower(event) {
-	case "sessionstart":
-		return Start
-	case "pretooluse", "beforetool", "beforeshellexecution":
-		return BeforeTool
-	case "posttooluse", "posttoolusefailure", "aftertool", "aftershellexecution":
-		return AfterTool
-	case "stop", "agentstop", "afteragent":
-		return TurnEnd
-	case "sessionend":
-		return SessionEnd
+	for _, h := range table {
+		for _, hook := range slices.Concat(h.Hooks, h.otherEvents) {
+			if strings.EqualFold(hook.Name, event) {
+				return hook.Moment
+			}
+		}
 	}
 	return Other
 }
@@ -121,7 +120,7 @@ func unnamedEvent(p fields) string {
 		{"tool_response", "PostToolUse"}, {"tool_name", "PreToolUse"},
 		{"source", "sessionStart"}, {"stopReason", "agentStop"}, {"reason", "sessionEnd"},
 	} {
-		if p[kind[0]].Exists() {
+		if p.has(kind[0]) {
 			return kind[1]
 		}
 	}
@@ -146,19 +145,15 @@ func (e *Event) readResult(p fields) {
 	switch {
 	case p["is_interrupt"].Bool() || parts["interrupted"].Bool():
 		e.Outcome = Interrupted
+		return
 	case strings.HasSuffix(e.Name, "Failure"), code.Int() != 0, parts["error"].Type != gjson.Null,
 		parts.text("resultType", "result_type") == "failure":
 		e.Outcome = Failed
-	case e.Host.Name == gemini.Name:
+		return
+	case code.Exists(), strings.Contains(e.Output, " with exit code 0>"):
 		e.Outcome = Succeeded
-		if strings.Contains(e.Output, "\nExit Code: ") && !strings.Contains(e.Output, "\nExit Code: 0") ||
-			strings.Contains(e.Output, "\nSignal: ") {
-			e.Outcome = Failed
-		}
-		e.Output = strings.Replace(e.Output, "Output: ", "", 1)
-	case code.Exists(), e.Host.Name == claude.Name && len(parts) > 0, strings.Contains(e.Output, " with exit code 0>"):
-		e.Outcome = Succeeded
-	case e.Host.Name == copilot.Name && strings.Contains(e.Output, " with exit code "):
-		e.Outcome = Failed
+	}
+	if e.Host.outcome != nil {
+		e.Host.outcome(e, parts)
 	}
 }

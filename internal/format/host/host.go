@@ -1,133 +1,124 @@
-// Package host speaks the hook protocols of coding agents' hosts. It turns a
-// payload into an Event, and a denial or some context into that host's reply.
+// Package host describes the programs that host coding agents: where their
+// settings are, what their hooks send, and what they take for a reply.
 package host
 
 import (
-	"encoding/json"
-	"strings"
-
-	"github.com/tidwall/gjson"
+	"cmp"
+	"slices"
+	"time"
 )
 
-// ExitDeny is the exit code that every host takes for a denial.
-const ExitDeny = 2
-
-// Host is what sets one host's replies apart from the others'.
+// Host is one row of the table.
 type Host struct {
 	Name string
-	// Early reports whether context can be added before a tool runs.
-	Early bool
 
-	denyExit int
-	deny     func(event, reason string) reply
-	context  func(event, text string) reply
+	Signs        []string // paths that show that a project uses it
+	Settings     string   // the committed file that lists its hooks
+	Personal     string   // the same, but not meant to be committed
+	Flat         bool     // handlers are listed directly, not in matcher groups
+	Milliseconds bool     // timeouts are not in seconds
+	PerShell     bool     // a handler has one command for Bash and one for PowerShell
+	Hooks        []Hook
+	Instructions Instructions
+	MCP          []MCPFile
+	Trust        string // what the user must do before it runs new hooks
+	// InformsBeforeTool is set if a hook that runs before a tool can add context.
+	InformsBeforeTool bool
+
+	otherSettings []string // further files that can list or disable hooks
+	otherEvents   []Hook   // events that are answered, but not installed
+	tools         tools
+	sent          func(payload fields) bool     // only this host sends such a payload
+	likelySent    func(payload fields) bool     // a weaker sign, which --host overrules
+	outcome       func(e *Event, result fields) // reads its own way of saying how a command ended
+	replies       replies
+	sample        string // JSON members that mark Sample's payload as its own
 }
 
-var (
-	claude = Host{"claude", true, ExitDeny, nestedDenial, nestedContext}
-	codex  = Host{"codex", true, ExitDeny, nestedDenial, nestedContext}
-	vscode = Host{"vscode", true, ExitDeny, nestedDenial, nestedContext}
-	gemini = Host{"gemini", false, ExitDeny,
-		func(_, reason string) reply { return reply{Decision: "deny", Reason: reason} },
-		nestedContext}
-	// These two read the reason only from the JSON of a hook that exits 0.
-	cursor = Host{"cursor", false, 0,
-		func(_, reason string) reply {
-			return reply{Permission: "deny", AgentMessage: reason, UserMessage: reason}
-		},
-		func(_, text string) reply { return reply{CursorContext: text} }}
-	// Copilot CLI shares its hook files with VS Code, and under those files
-	// nearly its payloads, so it is answered in both forms.
-	copilot = Host{"copilot", false, 0,
-		func(event, reason string) reply { return flatten(nestedDenial(event, reason)) },
-		func(event, text string) reply { return flatten(nestedContext(event, text)) }}
-)
+// Hook is an event at which a host calls errlog.
+type Hook struct {
+	Name       string
+	Moment     Moment
+	Matcher    string // the tools that it is called for; all if empty
+	MaxSeconds int    // the host's limit on the timeout, if it is a low one
+}
+
+// Timeout is how long the host is told to wait.
+func (h Hook) Timeout() time.Duration { return time.Duration(cmp.Or(h.MaxSeconds, 10)) * time.Second }
+
+// Instructions names the files that a host reads in place of AGENTS.md.
+type Instructions struct {
+	File     string
+	Imports  bool   // File can include AGENTS.md by an @ line
+	Override string // read only if the project has it
+	Personal string // read too, and not meant to be committed
+}
+
+// MCPFile is where a host lists a project's MCP servers.
+type MCPFile struct {
+	Name  string
+	Key   string // of the list in a JSON file; none for TOML
+	Typed bool   // the host wants the transport named
+}
+
+// Installable returns the hosts that have settings to install hooks in.
+func Installable() []Host {
+	return slices.DeleteFunc(slices.Clone(table), func(h Host) bool { return h.Settings == "" })
+}
+
+// Names returns the names of the installable hosts.
+func Names() []string {
+	var names []string
+	for _, h := range Installable() {
+		names = append(names, h.Name)
+	}
+	return names
+}
+
+// Named returns a host's row, or the zero Host.
+func Named(name string) Host {
+	if i := slices.IndexFunc(table, func(h Host) bool { return h.Name == name }); i >= 0 {
+		return table[i]
+	}
+	return Host{}
+}
+
+// Files returns the files in which errlog may install the host's hooks.
+func (h Host) Files() []string {
+	return slices.DeleteFunc([]string{h.Settings, h.Personal}, func(file string) bool { return file == "" })
+}
+
+// SettingsFiles returns every file in which some host lists or disables hooks.
+func SettingsFiles() []string {
+	var files []string
+	for _, h := range table {
+		files = slices.Concat(files, h.Files(), h.otherSettings)
+	}
+	return files
+}
+
+// HookAt returns the host's first hook at a moment.
+func (h Host) HookAt(m Moment) Hook {
+	return h.Hooks[slices.IndexFunc(h.Hooks, func(hook Hook) bool { return hook.Moment == m })]
+}
 
 // detect trusts the payload over the name on the command line, because Cursor
 // and Copilot also run the hooks in Claude Code's settings.
 func detect(p fields, named string) Host {
-	has := func(key string) bool { return p[key].Exists() }
-	switch event := p.text("hook_event_name"); {
-	case has("cursor_version") || has("conversation_id"):
-		return cursor
-	case toolOf(p.text("tool_name")).vscode:
-		return vscode
-	case has("toolName") || has("tool_result") || p["timestamp"].Type == gjson.Number:
-		return copilot
-	case strings.HasPrefix(event, "Before") || strings.HasPrefix(event, "After"):
-		return gemini
-	}
-	for _, h := range []Host{claude, codex, gemini, cursor, copilot, vscode} {
-		if h.Name == named && (h.Name != claude.Name || !has("timestamp")) {
+	for _, h := range table {
+		if h.sent != nil && h.sent(p) {
 			return h
 		}
 	}
-	switch {
-	case has("timestamp") || has("sessionId"):
-		return copilot
-	case has("turn_id"):
-		return codex
+	// Claude Code sends no timestamp, so with one it is Copilot that runs its hook.
+	borrowed := named == table[0].Name && p.has("timestamp")
+	if h := Named(named); h.Name != "" && !borrowed {
+		return h
 	}
-	return claude
-}
-
-// Reply is everything that the hook's process gives back. The zero Reply says nothing.
-type Reply struct {
-	Stdout, Stderr string
-	Exit           int
-}
-
-// Deny stops the tool call.
-func (e Event) Deny(reason string) Reply {
-	return Reply{e.Host.deny(e.Name, reason).String(), reason + "\n", e.Host.denyExit}
-}
-
-// Inform adds text to what the model reads. It approves nothing.
-func (e Event) Inform(text string) Reply {
-	if text == "" {
-		return Reply{}
+	for _, h := range slices.Backward(table) {
+		if h.likelySent != nil && h.likelySent(p) {
+			return h
+		}
 	}
-	return Reply{Stdout: e.Host.context(e.Name, text).String()}
-}
-
-// reply has the fields of every host's form; each host fills in its own.
-type reply struct {
-	verdict
-	Specific      *verdict `json:"hookSpecificOutput,omitempty"`
-	Decision      string   `json:"decision,omitempty"`
-	Reason        string   `json:"reason,omitempty"`
-	Permission    string   `json:"permission,omitempty"`
-	AgentMessage  string   `json:"agent_message,omitempty"`
-	UserMessage   string   `json:"user_message,omitempty"`
-	CursorContext string   `json:"additional_context,omitempty"`
-}
-
-type verdict struct {
-	Event    string `json:"hookEventName,omitempty"`
-	Decision string `json:"permissionDecision,omitempty"`
-	Reason   string `json:"permissionDecisionReason,omitempty"`
-	Context  string `json:"additionalContext,omitempty"`
-}
-
-func nestedDenial(event, reason string) reply {
-	return reply{Specific: &verdict{Event: event, Decision: "deny", Reason: reason}}
-}
-
-func nestedContext(event, text string) reply {
-	return reply{Specific: &verdict{Event: event, Context: text}}
-}
-
-// flatten repeats the nested fields at the top level.
-func flatten(r reply) reply {
-	r.verdict = *r.Specific
-	r.Event = ""
-	return r
-}
-
-func (r reply) String() string {
-	var b strings.Builder
-	enc := json.NewEncoder(&b)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(r) // strings always encode
-	return b.String()
+	return table[0]
 }

@@ -4,14 +4,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/errlog-dev/errlog/internal/agent/guard"
 )
 
 func TestSampleIsReadAndItsDenialKnown(t *testing.T) {
-	for _, name := range []string{"claude", "codex", "gemini", "cursor", "copilot"} {
+	for _, name := range Names() {
 		for _, named := range []string{name, ""} {
-			e, err := Parse(string(Sample(name, `C:\a "b"`)), named)
+			e, err := Parse(string(Named(name).Sample(`C:\a "b"`)), named)
 			if err != nil || e.Host.Name != name || e.Moment != BeforeTool || e.Dir != `C:\a "b"` || !strings.HasPrefix(e.Command, "git commit -n") {
 				t.Errorf("%s as %q: %+v, %v", name, named, e, err)
 			}
@@ -30,14 +28,14 @@ func TestSampleIsReadAndItsDenialKnown(t *testing.T) {
 
 func TestOtherHostsRunClaudesHooks(t *testing.T) {
 	for _, name := range []string{"cursor", "copilot"} {
-		if e, _ := Parse(string(Sample(name, "/")), "claude"); e.Host.Name != name {
+		if e, _ := Parse(string(Named(name).Sample("/")), "claude"); e.Host.Name != name {
 			t.Errorf("%s was taken for %s", name, e.Host.Name)
 		}
 	}
 }
 
 func TestEdits(t *testing.T) {
-	for input, want := range map[string][]guard.Edit{
+	for input, want := range map[string][]Edit{
 		`"Write","tool_input":{"file_path":"a","content":"n"}`:                                             {{Path: "a", New: "n", Whole: true}},
 		`"MultiEdit","tool_input":{"file_path":"a","edits":[{"old_string":"o","new_string":"n"}]}`:         {{Path: "a", Old: "o", New: "n"}},
 		`"multi_replace_string_in_file","tool_input":{"replacements":[{"filePath":"a"},{"filePath":"b"}]}`: {{Path: "a"}, {Path: "b"}},
@@ -55,7 +53,7 @@ func TestEdits(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add(string(Sample("cursor", "/")))
+	f.Add(string(Named("cursor").Sample("/")))
 	f.Add(`{"toolName":"edit","toolArgs":"{\"path\":\"a\"}","toolResult":{"resultType":"failure"}}`)
 	f.Fuzz(func(t *testing.T, payload string) {
 		if e, err := Parse(payload, ""); err == nil {

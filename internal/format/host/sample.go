@@ -1,29 +1,18 @@
 package host
 
 import (
-	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
-// Sample is the payload with which the named host would ask to run
-// `git commit -n` in dir. A working hook denies it.
-func Sample(name, dir string) []byte {
-	event, tool, more := "PreToolUse", "Bash", ""
-	switch name {
-	case codex.Name:
-		more = `"turn_id":"sample",`
-	case gemini.Name:
-		event, tool = "BeforeTool", "run_shell_command"
-	case cursor.Name:
-		event, tool, more = "preToolUse", "Shell", `"conversation_id":"sample","cursor_version":"sample",`
-	case copilot.Name:
-		more = `"timestamp":"2000-01-01T00:00:00Z",`
-	}
-	cwd, _ := json.Marshal(dir) // a string always encodes
+// Sample is the payload with which the host would ask to run `git commit -n`
+// in dir. A working hook denies it.
+func (h Host) Sample(dir string) []byte {
 	return fmt.Appendf(nil, `{"hook_event_name":%q,"session_id":"sample",%s"cwd":%s,"tool_name":%q,`+
-		`"tool_input":{"command":"git commit -n -m sample"}}`, event, more, cwd, tool)
+		`"tool_input":{"command":"git commit -n -m sample"}}`,
+		h.HookAt(BeforeTool).Name, h.sample, quote(dir), strings.Fields(h.tools.shell)[0])
 }
 
 // Denied reports whether a hook's answer is errlog's denial. Exit code 2 alone

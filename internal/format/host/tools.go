@@ -3,39 +3,50 @@ package host
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/errlog-dev/errlog/internal/agent/guard"
-	"github.com/errlog-dev/errlog/internal/agent/shell"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
-// tool is what is known of a tool by its name. Some hosts ignore a hook's
-// matcher, so every other tool's calls arrive too.
-type tool struct {
-	shell, edit bool
-	whole       bool // it replaces or deletes the whole file
-	vscode      bool // only VS Code has it
+// Edit is a change to one file, as an agent's edit tool describes it.
+type Edit struct {
+	Path     string
+	Old, New string // the text taken out and put in
+	Whole    bool   // New replaces everything, or the file is deleted
 }
 
-func toolOf(name string) tool {
-	switch strings.ToLower(name) {
-	case "bash", "powershell", "shell", "run_shell_command", "exec_command":
-		return tool{shell: true}
-	case "run_in_terminal", "runterminalcommand":
-		return tool{shell: true, vscode: true}
-	case "write", "write_file", "create", "delete":
-		return tool{edit: true, whole: true}
-	case "create_file":
-		return tool{edit: true, whole: true, vscode: true}
-	case "edit", "multiedit", "notebookedit", "replace", "strreplace", "apply_patch":
-		return tool{edit: true}
-	case "replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file", "editfiles":
-		return tool{edit: true, vscode: true}
+// tools lists the names of a host's tools by kind, separated by spaces.
+type tools struct{ shell, edit, write string }
+
+type toolKind int
+
+const (
+	otherTool toolKind = iota
+	shellTool
+	editTool
+	writeTool // it replaces or deletes the whole file
+)
+
+func (t tools) kindOf(name string) toolKind {
+	for kind, names := range []string{shellTool: t.shell, editTool: t.edit, writeTool: t.write} {
+		if slices.ContainsFunc(strings.Fields(names), func(n string) bool { return strings.EqualFold(n, name) }) {
+			return toolKind(kind)
+		}
 	}
-	return tool{}
+	return otherTool
+}
+
+// kindOf asks every host, since hosts borrow each other's names for tools.
+func kindOf(name string) toolKind {
+	for _, h := range table {
+		if kind := h.tools.kindOf(name); kind != otherTool {
+			return kind
+		}
+	}
+	return otherTool
 }
 
 func (e *Event) readTool(p fields) {
@@ -44,19 +55,17 @@ func (e *Event) readTool(p fields) {
 	if strings.HasSuffix(e.Name, "ShellExecution") { // Cursor puts the command at the top
 		name, input = "shell", p
 	}
-	switch t := toolOf(name); {
-	case t.shell:
+	switch kind := kindOf(name); kind {
+	case shellTool:
 		e.Command = commandLine(input.first("command", "cmd"))
-		if strings.EqualFold(name, "powershell") {
-			e.Command = shell.FromPowerShell(e.Command)
-		}
+		e.PowerShell = strings.EqualFold(name, "powershell")
 		if dir := input.text("dir_path", "workdir", "working_directory", "cwd"); filepath.IsAbs(dir) {
 			e.Dir = dir
 		} else if dir != "" {
 			e.Dir = filepath.Join(e.Dir, dir)
 		}
-	case t.edit:
-		e.Edits = append(patchEdits(cmp.Or(input.text("command", "input", "patch"), raw.Str)), edits(input, "", t.whole)...)
+	case editTool, writeTool:
+		e.Edits = append(patchEdits(cmp.Or(input.text("command", "input", "patch"), raw.Str)), edits(input, "", kind == writeTool)...)
 	}
 }
 
@@ -73,12 +82,12 @@ func commandLine(command gjson.Result) string {
 }
 
 // edits reads an edit, or a list of them that may each name their own file.
-func edits(input fields, file string, whole bool) []guard.Edit {
+func edits(input fields, file string, whole bool) []Edit {
 	file = cmp.Or(input.text("file_path", "filePath", "path", "notebook_path"), file)
-	var all []guard.Edit
+	var all []Edit
 	for _, item := range input.first("edits", "replacements", "files").Array() {
 		if item.Type == gjson.String {
-			all = append(all, guard.Edit{Path: item.Str})
+			all = append(all, Edit{Path: item.Str})
 		} else {
 			all = append(all, edits(item.Map(), file, false)...)
 		}
@@ -87,25 +96,26 @@ func edits(input fields, file string, whole bool) []guard.Edit {
 		return all
 	}
 	old := input.text("old_string", "oldString", "old_str")
-	return []guard.Edit{{
+	return []Edit{{
 		Path: file, Old: old, Whole: whole && old == "",
 		New: input.text("new_string", "newString", "new_str", "content", "contents", "file_text", "code"),
 	}}
 }
 
 // patchEdits reads the format of the apply_patch tool.
-func patchEdits(patch string) []guard.Edit {
-	var all []guard.Edit
+func patchEdits(patch string) []Edit {
+	var all []Edit
 	for _, section := range strings.Split("\n"+patch, "\n*** ")[1:] {
 		header, body, _ := strings.Cut(section, "\n")
 		action, file, _ := strings.Cut(header, ": ")
-		edit := guard.Edit{Path: strings.TrimSpace(file), Old: marked(body, "-"), New: marked(body, "+")}
+		edit := Edit{Path: strings.TrimSpace(file), Old: marked(body, "-"), New: marked(body, "+")}
 		switch action {
 		case "Update File":
 		case "Add File", "Delete File":
 			edit.Whole = true
 		case "Move to":
-			if edit.Whole = true; len(all) > 0 {
+			edit.Whole = true
+			if len(all) > 0 {
 				all[len(all)-1].Whole = true
 			}
 		default:

@@ -1,10 +1,10 @@
-package agent
+// Package hookfailure keeps the agent hook's last failure for doctor to show. The
+// hook cannot report one itself, since hosts take a failing hook for a denial.
+package hookfailure
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
-	"runtime/debug"
 	"time"
 
 	"github.com/errlog-dev/errlog/internal/project"
@@ -19,32 +19,18 @@ type Failure struct {
 	Message string    `json:"message"`
 }
 
-// LastFailure returns the latest failure in this work tree, if there was one.
-func LastFailure(p *project.Project) (Failure, bool) {
+// Last returns the latest failure in this work tree, if there was one.
+func Last(p *project.Project) (Failure, bool) {
 	var f Failure
 	data, err := p.Files.Read(project.CacheDir+"/"+failureFile, 64<<10)
 	ok := err == nil && json.Unmarshal(data, &f) == nil
 	return f, ok
 }
 
-// survive runs a goroutine's work and keeps its failure: an error, a panic, or
-// a fault on a mapped cache that was cut short.
-func (h *handler) survive(work func() error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if v := recover(); v != nil {
-			h.keepFailure(fmt.Errorf("panic: %v", v))
-		}
-	}()
-	if err := work(); err != nil {
-		h.keepFailure(err)
-	}
-}
-
-// keepFailure does what it can: there is nobody to tell if this fails too.
-func (h *handler) keepFailure(failure error) {
+// Keep records a failure in the project around dir, if it can: there is nobody to tell if this fails too.
+func Keep(dir string, failure error) {
 	defer func() { _ = recover() }()
-	p, err := project.Find(h.Dir, "")
+	p, err := project.Find(dir, "")
 	if err != nil {
 		return
 	}
