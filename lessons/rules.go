@@ -7,6 +7,7 @@ import (
 
 	"github.com/errlog-dev/errlog/internal/edit/block"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/markdown"
 )
 
 // MaxBlock is the most characters in the marked block, markers and line ends included.
@@ -112,15 +113,13 @@ func withoutHTML(item string) string {
 
 // findSection returns the offsets of the text between the section's title and the next title.
 func findSection(rules string) (start, end int, found bool) {
-	at, level, inCode := 0, 0, false
+	at, level, code := 0, 0, markdown.FindCode(rules)
 	for line := range strings.Lines(rules) {
 		bare := strings.TrimSpace(strings.TrimPrefix(line, text.BOM))
 		next := at + len(line)
 		depth, numbered, words := readTitle(bare)
 		switch {
-		case strings.HasPrefix(bare, "```") && strings.Count(bare, "```") == 1:
-			inCode = !inCode
-		case inCode:
+		case code.Covers(at):
 		case !found:
 			if isSectionTitle(words, depth > 0, numbered) {
 				start, level, found = next, depth, true

@@ -15,7 +15,7 @@ type Change struct {
 type file struct {
 	Edit
 	all      []line // of the old version
-	old, new []line // the stretch that differs
+	old, new []line // from the first line that differs to the last, with one more at each end
 	// net is how many more times each line stands in the new version than in the
 	// old, and pairs is the same for two lines in a row.
 	net   map[Key]int
@@ -53,7 +53,7 @@ func (f *file) tally(lines []line, sign int) {
 	}
 }
 
-// Disturbed lists the lines that came, went or got a new neighbour.
+// Disturbed lists the lines that were added or removed, or that have a new line beside them.
 func (c *Change) Disturbed() []Key {
 	var ks []Key
 	for _, f := range c.files {
@@ -65,7 +65,7 @@ func (c *Change) Disturbed() []Key {
 	return slices.Compact(ks)
 }
 
-// changed is the number of lines that came or went in the file.
+// changed is the number of lines that were added to the file or removed from it.
 func (f *file) changed() int {
 	n := 0
 	for _, d := range f.net {
@@ -89,8 +89,8 @@ func index(lines []line, k Key) int {
 	return slices.IndexFunc(lines, func(l line) bool { return l.key == k })
 }
 
-// reworded reports whether a line that went lives on in the new ones: edited, or
-// wrapped another way. The lines that a fix had removed are no rewording of it.
+// reworded reports whether a removed line is still among the new ones, edited or
+// wrapped another way. The lines that the fix had removed do not count as such.
 func (f *file) reworded(k Key, removed map[Key]bool) bool {
 	want := tokensOf(f.old, k)
 	var run []string // the tokens of the new lines in a row
@@ -127,7 +127,7 @@ func (f *file) fresh() []freshLine {
 	return f.added
 }
 
-// replaced reports whether a line that went gave its very place to one that starts alike.
+// replaced reports whether a new line that starts with the same word stands where a removed line stood.
 func (f *file) replaced(k Key) bool {
 	i := index(f.old, k)
 	if i < 1 || i == len(f.old)-1 {

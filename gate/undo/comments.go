@@ -33,9 +33,9 @@ func syntaxOf(name string) syntax {
 	return syntax{hash: true, slashes: true}
 }
 
-// squeezer strips a file's lines of their comments, and of white space outside strings.
+// stripper strips a file's lines of their comments, and of white space outside strings.
 // It is no lexer: where it cannot be sure of a comment, it keeps the text.
-type squeezer struct {
+type stripper struct {
 	syntax
 	src        string
 	at         int  // where the next line starts
@@ -44,29 +44,29 @@ type squeezer struct {
 	out        []byte
 }
 
-func newSqueezer(name, src string) *squeezer {
-	return &squeezer{syntax: syntaxOf(name), src: src, opensBlock: true, out: make([]byte, 0, 256)}
+func newStripper(name, src string) *stripper {
+	return &stripper{syntax: syntaxOf(name), src: src, opensBlock: true, out: make([]byte, 0, 256)}
 }
 
-// next squeezes the file's next line. It gives nothing for lone punctuation.
-func (r *squeezer) next(line string) []byte {
+// next strips the file's next line. It gives nothing for lone punctuation.
+func (r *stripper) next(line string) []byte {
 	start, out := r.at, r.out[:0]
 	r.at += len(line)
 	var quote byte
 	lastQuote := 0 // past it a quote is an apostrophe, or opens a string of several lines
-	apart, wordy := true, false
+	afterSpace, hasWord := true, false
 	for i := max(0, r.commentEnd-start); i < len(line); i++ {
 		b := line[i]
 		if b <= ' ' {
 			if quote != 0 && i < lastQuote {
 				out = append(out, b)
 			}
-			apart = true
+			afterSpace = true
 			continue
 		}
 		if isWordByte(b) {
-			wordy = true
-		} else if quote == 0 && apart {
+			hasWord = true
+		} else if quote == 0 && afterSpace {
 			if n := r.comment(line[i:], start+i, len(out) == 0); n > 0 {
 				r.commentEnd = start + i + n
 				i += n - 1
@@ -78,19 +78,19 @@ func (r *squeezer) next(line string) []byte {
 		} else if quote == b && line[i-1] != '\\' {
 			quote = 0
 		}
-		out, apart = append(out, b), b == ';' && r.slashes
+		out, afterSpace = append(out, b), b == ';' && r.slashes
 	}
 	if len(out) > 0 {
 		r.opensBlock = out[len(out)-1] == ':'
 	}
-	if !wordy {
+	if !hasWord {
 		return nil
 	}
 	return out
 }
 
 // comment gives the length of the comment that starts the rest of a line, at an offset in the file.
-func (r *squeezer) comment(rest string, at int, first bool) int {
+func (r *stripper) comment(rest string, at int, first bool) int {
 	starts := func(s string) bool { return strings.HasPrefix(rest, s) }
 	var opener, closer string
 	switch {

@@ -3,11 +3,11 @@ package undo
 import "slices"
 
 const (
-	// distinctive is the length from which a line that stands once in a file is
+	// minUnique is the length from which a line that stands once in a file is
 	// known by its text alone, wherever it has got to.
-	distinctive = 12
-	// telling is the length from which text is unlikely to come back by chance.
-	telling = 16
+	minUnique = 12
+	// minRare is the length from which text is unlikely to come back by chance.
+	minRare = 16
 )
 
 // Finding says that a change undoes at least half of a fix.
@@ -38,7 +38,7 @@ type comparison struct {
 func (c *Change) Undoes(fix Fix, before func(path string) string) (Finding, bool) {
 	found := c.undoneHunks(fix, before)
 	if !slices.ContainsFunc(found, func(u undone) bool { return len(u.back) > 0 }) {
-		// The lines moved on, and not back.
+		// The lines moved again, but not to where they were before the fix.
 		found = slices.DeleteFunc(found, func(u undone) bool { return u.reordered })
 	}
 	size := 0
@@ -129,9 +129,9 @@ func (c comparison) undoes(h *Hunk, f *file) (undone, bool) {
 		return u, false
 	}
 	// In another file than the fix's, only a neighbour shows that these are the old lines.
-	u.restored = (back > 0 && joined == 2) || (back >= telling && (u.into.holds(h) || h.sides(u.into, h.Removed, +1) > 0))
+	u.restored = (back > 0 && joined == 2) || (back >= minRare && (u.into.holds(h) || h.sides(u.into, h.Removed, +1) > 0))
 
-	var added, gone, lapsed int
+	var added, gone, edited int
 	known := false
 	for _, k := range h.Added {
 		if c.moved[k] {
@@ -141,27 +141,27 @@ func (c comparison) undoes(h *Hunk, f *file) (undone, bool) {
 		switch {
 		case f.net[k] < 0 && c.net[k] < 0 && (removed > 0 || !f.reworded(k, c.removed)):
 			gone, u.gone = gone+k.weight(), append(u.gone, k)
-			known = known || (k.weight() >= distinctive && f.oldCount(k) == -f.net[k])
-		case back >= telling && joined == 2 && f.net[k] == 0 && f.oldCount(k) == 0:
-			lapsed += k.weight() // edited since the fix, but the old lines are back in their very place
+			known = known || (k.weight() >= minUnique && f.oldCount(k) == -f.net[k])
+		case back >= minRare && joined == 2 && f.net[k] == 0 && f.oldCount(k) == 0:
+			edited += k.weight() // edited since the fix, but the old lines are back in exactly their place
 		}
 	}
 	if gone == 0 && removed > 0 && !h.refilled(f) {
 		return u, false
 	}
-	u.restored = u.restored && !c.carriedOn(u)
+	u.restored = u.restored && !c.fixKeptBeside(u)
 	place := max(left, joined)
 	if added+removed == 0 {
 		u.reordered, u.restored, u.gone, u.back = true, len(h.Removed) > 0, h.Added, h.Removed
 		return u, place == 2
 	}
 	// Common lines stand in many places, so the neighbours must show that this is the fix's.
-	return u, most(gone+lapsed, added) && (known || place == 2 || (place == 1 && f.holds(h)))
+	return u, most(gone+edited, added) && (known || place == 2 || (place == 1 && f.holds(h)))
 }
 
-// carriedOn reports whether the words that the hunk brought in stand in a new line,
-// much like the one that went. An old line is then back beside the fix, not in its stead.
-func (c comparison) carriedOn(u undone) bool {
+// fixKeptBeside reports whether the words that the hunk brought in stand in a new line,
+// much like the one that went. An old line is then back beside the fix, not in its place.
+func (c comparison) fixKeptBeside(u undone) bool {
 	if len(u.gone) == 0 {
 		return false
 	}

@@ -2,8 +2,6 @@ package undo
 
 import (
 	"cmp"
-	"encoding/binary"
-	"encoding/hex"
 	"slices"
 
 	"github.com/errlog-dev/errlog/internal/edit/splice"
@@ -30,7 +28,7 @@ func (h *Hunk) size() int { return len(h.Removed) + len(h.Added) }
 // oldLine is the longest line that the hunk removed, or 0 if that could come back by chance.
 func (h *Hunk) oldLine() (longest Key) {
 	for _, k := range h.Removed {
-		if k.weight() >= max(telling, longest.weight()) {
+		if k.weight() >= max(minRare, longest.weight()) {
 			longest = k
 		}
 	}
@@ -48,31 +46,15 @@ func NewFix(edits []Edit) Fix {
 		if max(len(a)-len(b), len(b)-len(a)) > maxFixLines {
 			return nil
 		}
-		shift := 0 // from a place in a to the same place in b
-		for _, d := range splice.Between(spell(a[1:len(a)-1]), spell(b[1:len(b)-1])) {
-			from, to, added := 1+d.Start/spelled, 1+d.End/spelled, len(d.Text)/spelled
-			fix = append(fix, Hunk{e.Path, a[from-1].key, a[to].key, keys(a[from:to]), keys(b[from+shift:][:added])})
-			shift += added - (to - from)
+		innerA, innerB := keys(a[1:len(a)-1]), keys(b[1:len(b)-1])
+		for _, d := range splice.Diff(innerA, innerB) {
+			fix = append(fix, Hunk{e.Path, a[d.Start].key, a[d.End+1].key, innerA[d.Start:d.End], innerB[d.ReplStart:d.ReplEnd]})
 		}
 	}
 	if fix.Size() > maxFixLines {
 		return nil
 	}
 	return fix
-}
-
-// spelled is the length of a line of spell.
-const spelled = 17
-
-// spell writes keys as lines of one length, so that an offset in their diff gives an index.
-func spell(lines []line) string {
-	out := make([]byte, 0, len(lines)*spelled)
-	var raw [8]byte
-	for _, l := range lines {
-		binary.BigEndian.PutUint64(raw[:], uint64(l.key))
-		out = append(hex.AppendEncode(out, raw[:]), '\n')
-	}
-	return string(out)
 }
 
 func keys(lines []line) []Key {
@@ -162,7 +144,7 @@ func (f Fix) TakesBack(earlier Fix) int {
 			// The same line in another place has nothing to do with the fix.
 			i := slices.IndexFunc(from[k], func(e *Hunk) bool {
 				return (e.Before == h.Before && e.After == h.After) ||
-					(e.Path == h.Path && (e.Before == h.Before || e.After == h.After || k.weight() >= telling))
+					(e.Path == h.Path && (e.Before == h.Before || e.After == h.After || k.weight() >= minRare))
 			})
 			if i >= 0 {
 				from[k], n = slices.Delete(from[k], i, i+1), n+1

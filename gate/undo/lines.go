@@ -47,7 +47,7 @@ func isWordByte(b byte) bool {
 // linesOf gives a file's lines that carry meaning, between two edges.
 func linesOf(name, src string) []line {
 	lines := make([]line, 1, strings.Count(src, "\n")+3)
-	r, number := newSqueezer(name, src), 0
+	r, number := newStripper(name, src), 0
 	for text := range strings.Lines(src) {
 		number++
 		if s := r.next(text); len(s) > 0 {

@@ -29,7 +29,7 @@ func TestLinesThatCount(t *testing.T) {
 		{"a.html", "<!-- a\nb -->\n<p>\n", "<p>"},
 	} {
 		var got []string
-		r := newSqueezer(c.name, c.src)
+		r := newStripper(c.name, c.src)
 		for line := range strings.Lines(c.src) {
 			if s := r.next(line); len(s) > 0 {
 				got = append(got, string(s))

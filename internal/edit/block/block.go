@@ -5,6 +5,8 @@ package block
 import (
 	"fmt"
 	"strings"
+
+	"github.com/errlog-dev/errlog/internal/text/markdown"
 )
 
 // Fence is the pair of lines that mark a block.
@@ -24,10 +26,14 @@ func Hash(name string) Fence {
 // whatever follows.
 type span struct{ start, body, closing, end int }
 
-// find returns the first block, or nil. A lone marker is an error, since a
-// guess at the other one could swallow the user's text.
+// find returns the first block that is not an example in Markdown code, or nil. A lone
+// marker is an error, since a guess at the other one could swallow the user's text.
 func (f Fence) find(src string) (*span, error) {
 	var s *span
+	var examples markdown.Code
+	if strings.HasPrefix(f.Begin, "<!--") {
+		examples = markdown.FindCode(src)
+	}
 	at, number, opened := 0, 0, 0
 	for line := range strings.Lines(src) {
 		number++
@@ -38,6 +44,8 @@ func (f Fence) find(src string) (*span, error) {
 			return nil, f.unclosed(opened)
 		case mark == f.End && s == nil:
 			return nil, fmt.Errorf("line %d: no %q before %q; put it back or delete this line", number, f.Begin, f.End)
+		case mark == f.End && examples.Covers(s.start) && examples.Covers(at):
+			s = nil
 		case mark == f.End:
 			s.closing, s.end = at, at+len(line)
 			return s, nil

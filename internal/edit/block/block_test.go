@@ -46,3 +46,12 @@ func FuzzSetThenRemove(f *testing.F) {
 		}
 	})
 }
+
+func TestABlockInFencedCodeIsAnExample(t *testing.T) {
+	f := Markdown("x")
+	example := "~~~\n" + f.Begin + "\nshown\n" + f.End + "\n~~~\n"
+	got, err := f.Set(example, "real")
+	if want := example + "\n" + f.Begin + "\nreal\n" + f.End + "\n"; err != nil || got != want {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

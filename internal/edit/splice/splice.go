@@ -2,13 +2,7 @@
 // so that every other byte stays as it was.
 package splice
 
-import (
-	"cmp"
-	"time"
-
-	"github.com/go-git/go-git/v5/utils/diff"
-	"github.com/sergi/go-diff/diffmatchpatch"
-)
+import "cmp"
 
 // Edit replaces the bytes from Start up to End with Text.
 type Edit struct {
@@ -32,28 +26,4 @@ func Apply(out []byte, src string, edits []Edit) []byte {
 		at = e.End
 	}
 	return append(out, src[at:]...)
-}
-
-// Between finds edits of whole lines that turn before into after. Past a
-// second of search they are still right, but coarser.
-func Between(before, after string) []Edit {
-	var edits []Edit
-	at := 0
-	for _, d := range diff.DoWithTimeout(before, after, time.Second) {
-		if d.Type == diffmatchpatch.DiffEqual {
-			at += len(d.Text)
-			continue
-		}
-		if len(edits) == 0 || edits[len(edits)-1].End != at {
-			edits = append(edits, Edit{Start: at, End: at})
-		}
-		last := &edits[len(edits)-1]
-		if d.Type == diffmatchpatch.DiffInsert {
-			last.Text += d.Text
-		} else {
-			at += len(d.Text)
-			last.End = at
-		}
-	}
-	return edits
 }

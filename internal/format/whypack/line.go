@@ -21,30 +21,6 @@ func heading(line string) (level int, title string) {
 	return len(marked) - len(rest), title
 }
 
-// fenceOf returns the run of backticks or tildes with which a line opens a code block.
-func fenceOf(line string) string {
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return ""
-	}
-	rest := strings.TrimLeft(line, line[:1])
-	if line[0] == '`' && strings.Contains(rest, "`") {
-		return ""
-	}
-	return line[:len(line)-len(rest)]
-}
-
-// closeFence returns the offset after the line that closes a fence, or 0.
-func closeFence(text string, at int, fence string) int {
-	for at < len(text) {
-		var line string
-		line, at = lineAt(text, at)
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]) == "" {
-			return at
-		}
-	}
-	return 0
-}
-
 var labels = [...]string{"status", "touches", "risk", "considered/rejected", "reviewer attention", "supersedes", "reviewed"}
 
 // labelOf splits a field's line into its label, in lower case, and its value.

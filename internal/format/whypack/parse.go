@@ -7,6 +7,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/errlog-dev/errlog/internal/edit/merge3"
+	"github.com/errlog-dev/errlog/internal/text/markdown"
 )
 
 // The lines that stand in an empty section.
@@ -41,8 +42,8 @@ type parser struct {
 
 func (p *parser) run() {
 	text := p.pack.Text
-	fenceEnd := 0
-	unclosed := map[byte]bool{}
+	code := markdown.FindCode(text)
+	p.pack.OpenFence = code.Unclosed
 	for at, n := len(text)-len(strings.TrimPrefix(text, "\ufeff")), 1; at < len(text); n++ {
 		raw, next := lineAt(text, at)
 		line, span := strings.TrimSpace(raw), Span{at, next}
@@ -51,20 +52,10 @@ func (p *parser) run() {
 			p.field = nil
 			continue
 		}
-		if p.pack.Conflict == 0 && span.Start >= fenceEnd && merge3.IsMarker(raw) {
+		if p.pack.Conflict == 0 && !code.Covers(span.Start) && merge3.IsMarker(raw) {
 			p.pack.Conflict = n
 		}
-		if fence := fenceOf(line); fence != "" && span.Start >= fenceEnd && !unclosed[fence[0]] {
-			// A fence that nothing closes is plain text, or it would hide
-			// every decision after it.
-			if fenceEnd = closeFence(text, next, fence); fenceEnd == 0 {
-				unclosed[fence[0]] = true
-				if p.pack.OpenFence == 0 {
-					p.pack.OpenFence = n
-				}
-			}
-		}
-		if span.Start < fenceEnd {
+		if code.Covers(span.Start) {
 			p.field = nil
 			p.bodyLine(span)
 		} else {

@@ -7,58 +7,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 )
 
 // Matcher is a set of patterns. The zero value matches nothing.
 type Matcher struct {
 	literals []string
-	globs    []glob
+	globs    []string
 	ignores  []ignore
 }
 
 type ignore struct {
 	gitignore.Pattern
 	byName bool
-}
-
-// glob is the stretches of a pattern between its **. go-git takes the first
-// place where what follows ** fits and never tries another, so that is done here.
-type glob []stretch
-
-type stretch struct {
-	pattern gitignore.Pattern
-	depth   int
-}
-
-func parseGlob(pattern string) glob {
-	var g glob
-	// **.go is a common way to write **/*.go.
-	for part := range strings.SplitSeq(strings.ReplaceAll("/"+pattern+"/", "/**.", "/**/*."), "/**") {
-		s := stretch{}
-		if part = strings.Trim(part, "/"); part != "" {
-			s = stretch{gitignore.ParsePattern("/"+part, nil), strings.Count(part, "/") + 1}
-		}
-		g = append(g, s)
-	}
-	return g
-}
-
-func (s stretch) starts(path []string) bool {
-	return s.depth == 0 || (s.depth <= len(path) && s.pattern.Match(path[:s.depth], false) != gitignore.NoMatch)
-}
-
-func (g glob) match(path []string) bool {
-	for i, s := range g {
-		for i > 0 && len(path) > 0 && !s.starts(path) {
-			path = path[1:]
-		}
-		if !s.starts(path) {
-			return false
-		}
-		path = path[s.depth:]
-	}
-	return true
 }
 
 // Ignore reads patterns as .gitignore does, with ! to take paths out again. One
@@ -79,7 +41,7 @@ func Rooted(patterns []string) Matcher { return build(patterns, false) }
 // Files is Rooted, except that a bare wildcard such as *.go matches at any depth.
 func Files(patterns []string) Matcher { return build(patterns, true) }
 
-func build(patterns []string, floating bool) Matcher {
+func build(patterns []string, anyDepth bool) Matcher {
 	var m Matcher
 	for _, raw := range patterns {
 		p := Normal(raw)
@@ -92,12 +54,15 @@ func build(patterns []string, floating bool) Matcher {
 		}
 		// Beside a slash, brackets are far more often a route's name than a class.
 		if strings.Contains(p, "/") {
-			p = strings.ReplaceAll(p, "[", "[[]")
+			p = strings.ReplaceAll(p, "[", `\[`)
 		}
-		if floating && !strings.Contains(raw, "/") {
+		if anyDepth && !strings.Contains(raw, "/") {
 			p = "**/" + p
 		}
-		m.globs = append(m.globs, parseGlob(p))
+		// **.go is a common way to write **/*.go. Braces are letters, as they are to git.
+		p = strings.NewReplacer("/**.", "/**/*.", "{", `\{`, "}", `\}`).Replace("/" + p)
+		p = strings.TrimSuffix(p[1:], "/**")
+		m.globs = append(m.globs, p, p+"/**")
 	}
 	return m
 }
@@ -118,8 +83,8 @@ func (m Matcher) Match(path string) bool {
 			return true
 		}
 	}
-	if len(m.globs)+len(m.ignores) == 0 {
-		return false
+	if len(m.ignores) == 0 {
+		return slices.ContainsFunc(m.globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, path) })
 	}
 	parts := strings.Split(path, "/")
 	for _, p := range slices.Backward(m.ignores) {
@@ -131,5 +96,5 @@ func (m Matcher) Match(path string) bool {
 			return result == gitignore.Exclude
 		}
 	}
-	return slices.ContainsFunc(m.globs, func(g glob) bool { return g.match(parts) })
+	return false
 }
