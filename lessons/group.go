@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"github.com/errlog-dev/errlog/internal/sys/parallel"
 )
 
 // These bound the work for each entry, which keeps grouping linear.
@@ -13,10 +11,11 @@ const (
 	probeStems = 8  // stems of a cause that are looked up
 	probeReach = 24 // entries met under each of them
 	closest    = 4  // of those, how many are compared in full
-	panelSize  = 6  // members that speak for a group
+	sampleSize = 6  // members of a group that are compared, in place of all
 )
 
-// Below the convincing likeness, closeness in meaning has to make up the rest of enough.
+// A pair whose likeness in words is convincing needs no more. For a weaker one,
+// that likeness and the closeness of their meanings must add up to enough.
 const convincing, enough = 0.3, 0.5
 
 // pair is two entries that may share a cause.
@@ -33,47 +32,39 @@ func threshold(entries int) float32 {
 
 // groups puts each entry in one group, and lists groups and members in the entries' order.
 //
-// The closest pairs are joined first. Two groups join only if their panels are
-// alike on average and no two members of them are strangers, so one entry that
+// The closest pairs are joined first. Two groups join only if their samples are
+// alike on average and hold no two unrelated entries, so one entry that
 // mentions two causes cannot chain them together.
 func (c *corpus) groups() [][]int32 {
 	least := threshold(len(c.entries))
-	parent := make([]int32, len(c.entries))
-	panels := make([][]int32, len(c.entries))
-	for i := range parent {
-		parent[i], panels[i] = int32(i), []int32{int32(i)}
-	}
-	root := func(i int32) int32 {
-		for parent[i] != i {
-			parent[i], i = parent[parent[i]], parent[i]
-		}
-		return i
+	groups := make([][]int32, len(c.entries))
+	groupOf := make([]int32, len(c.entries))
+	for i := range int32(len(c.entries)) {
+		groups[i], groupOf[i] = []int32{i}, i
 	}
 	for _, p := range c.pairs(least) {
-		a, b := root(p.a), root(p.b)
-		if a == b || len(panels[a])+len(panels[b]) > 2 && !c.alike(panels[a], panels[b], least) {
+		a, b := groupOf[p.a], groupOf[p.b]
+		if a == b || !c.alike(sample(groups[a]), sample(groups[b]), least) {
 			continue
 		}
-		// The first members stay on the panel, so that a group cannot drift.
-		if len(panels[a]) < len(panels[b]) {
+		// The larger group keeps its first members, so that its sample cannot drift.
+		if len(groups[a]) < len(groups[b]) {
 			a, b = b, a
 		}
-		parent[b] = a
-		panels[a] = append(panels[a], panels[b][:min(len(panels[b]), panelSize-len(panels[a]))]...)
-	}
-
-	var groups [][]int32
-	place := make([]int, len(parent)) // by root, counted from 1
-	for i := range int32(len(parent)) {
-		r := root(i)
-		if place[r] == 0 {
-			groups = append(groups, nil)
-			place[r] = len(groups)
+		for _, m := range groups[b] {
+			groupOf[m] = a
 		}
-		groups[place[r]-1] = append(groups[place[r]-1], i)
+		groups[a], groups[b] = append(groups[a], groups[b]...), nil
 	}
+	groups = slices.DeleteFunc(groups, func(g []int32) bool { return g == nil })
+	for _, g := range groups {
+		slices.Sort(g)
+	}
+	slices.SortFunc(groups, slices.Compare)
 	return groups
 }
+
+func sample(members []int32) []int32 { return members[:min(len(members), sampleSize)] }
 
 func (c *corpus) alike(as, bs []int32, least float32) bool {
 	var sum float32
@@ -92,17 +83,14 @@ func (c *corpus) alike(as, bs []int32, least float32) bool {
 // pairs returns entries that are at least this alike, the closest first.
 func (c *corpus) pairs(least float32) []pair {
 	pairs := c.candidates(least / 3)
-	parallel.Each(len(pairs), func() func(int) {
-		return func(i int) { pairs[i].likeness = c.likeness(pairs[i].a, pairs[i].b) }
-	})
+	for i, p := range pairs {
+		pairs[i].likeness = c.likeness(p.a, p.b)
+	}
 	pairs = slices.DeleteFunc(pairs, func(p pair) bool {
-		return p.likeness < least || p.likeness < convincing && p.likeness+c.closeness(p.a, p.b) < enough
+		return p.likeness < least || p.likeness < convincing && p.likeness+c.meaning(p.a).Dot(c.meaning(p.b)) < enough
 	})
 	slices.SortFunc(pairs, func(p, q pair) int {
-		if p.likeness != q.likeness {
-			return cmp.Compare(q.likeness, p.likeness)
-		}
-		return cmp.Or(int(p.b-q.b), int(p.a-q.a))
+		return cmp.Or(cmp.Compare(q.likeness, p.likeness), int(p.b-q.b), int(p.a-q.a))
 	})
 	return pairs
 }
@@ -118,10 +106,9 @@ func (c *corpus) candidates(floor float32) []pair {
 	shared := make([]float32, len(c.entries))
 	var pairs []pair
 	var met []int32
-	var probes []term
 	for i := range int32(len(c.entries)) {
-		probes, met = c.probes(probes[:0], i), met[:0]
-		for _, t := range probes {
+		met = met[:0]
+		for _, t := range c.probes(i) {
 			list := index[t.stem]
 			for _, p := range list[max(0, len(list)-probeReach):] {
 				if shared[p.holder] == 0 {
@@ -131,36 +118,23 @@ func (c *corpus) candidates(floor float32) []pair {
 			}
 			index[t.stem] = append(list, posting{i, t.cause})
 		}
-		var best [closest]pair
-		for _, j := range met {
-			candidate := pair{j, i, shared[j]}
+		first := len(pairs)
+		for _, j := range slices.Backward(met) {
+			if shared[j] >= floor {
+				pairs = append(pairs, pair{j, i, shared[j]})
+			}
 			shared[j] = 0
-			// On a tie the later entry wins, so that a long run of one cause stays linked.
-			for k := closest - 1; k >= 0 && candidate.likeness >= best[k].likeness; k-- {
-				if k < closest-1 {
-					best[k+1] = best[k]
-				}
-				best[k] = candidate
-			}
 		}
-		for _, p := range best[:min(closest, len(met))] {
-			if p.likeness >= floor {
-				pairs = append(pairs, p)
-			}
-		}
+		// On a tie the entry met last wins, so that a long run of one cause stays linked.
+		slices.SortStableFunc(pairs[first:], func(p, q pair) int { return cmp.Compare(q.likeness, p.likeness) })
+		pairs = pairs[:min(len(pairs), first+closest)]
 	}
 	return pairs
 }
 
-// probes appends the rarest stems of an entry's cause that another entry has too.
-func (c *corpus) probes(into []term, i int32) []term {
-	for _, t := range c.terms[i] {
-		if t.cause > 0 && c.spread[t.stem] > 1 {
-			into = append(into, t)
-		}
-	}
-	if len(into) > probeStems {
-		slices.SortStableFunc(into, func(a, b term) int { return cmp.Compare(b.cause, a.cause) })
-	}
-	return into[:min(len(into), probeStems)]
+// probes returns the rarest stems of an entry's cause that another entry has too.
+func (c *corpus) probes(i int32) []term {
+	probes := slices.DeleteFunc(slices.Clone(c.terms[i]), func(t term) bool { return t.cause == 0 || c.spread[t.stem] == 1 })
+	slices.SortStableFunc(probes, func(a, b term) int { return cmp.Compare(b.cause, a.cause) })
+	return probes[:min(len(probes), probeStems)]
 }

@@ -5,7 +5,6 @@ package lessons
 
 import (
 	"cmp"
-	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -37,11 +36,9 @@ func Find(entries []*entry.Values) []Lesson {
 		}
 		return cmp.Or(strings.Compare(a.Area, b.Area), strings.Compare(a.Cause, b.Cause))
 	})
-	var newest time.Time
+	var newest string
 	for _, e := range sorted {
-		for day := range occurrences(e) {
-			newest = later(newest, day)
-		}
+		newest = max(newest, slices.Max(occurrences(e)))
 	}
 
 	c := newCorpus(sorted)
@@ -55,49 +52,45 @@ func Find(entries []*entry.Values) []Lesson {
 	return found
 }
 
-// occurrences yields the day on which an error was logged, and each on which it
-// came back. The time is zero where there is no date, as for "always".
-func occurrences(e *entry.Values) iter.Seq[time.Time] {
-	return func(yield func(time.Time) bool) {
-		day, _ := e.Day()
-		for i := 0; yield(day) && i < len(e.Seen); i++ {
-			day, _ = time.Parse(time.DateOnly, e.Seen[i])
+// occurrences lists the day on which an error was logged, and each on which it
+// came back. A day is empty where there is no date, as for "always".
+func occurrences(e *entry.Values) []string {
+	days := append([]string{e.Date}, e.Seen...)
+	for i, day := range days {
+		if _, err := time.Parse(time.DateOnly, day); err != nil {
+			days[i] = ""
 		}
 	}
-}
-
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
+	return days
 }
 
 // recency weighs one occurrence: 1 on the log's newest day, sinking towards a
 // quarter. So a cause that recurred often is never quite forgotten.
-func recency(day, newest time.Time) float64 {
+func recency(day, newest string) float64 {
 	const halfLife, floor = 90 * 24 * time.Hour, 0.25
-	if day.IsZero() {
+	from, err := time.Parse(time.DateOnly, day)
+	if err != nil {
 		return 1
 	}
-	return floor + (1-floor)*math.Exp2(-float64(newest.Sub(day))/float64(halfLife))
+	to, _ := time.Parse(time.DateOnly, newest)
+	return floor + (1-floor)*math.Exp2(-float64(to.Sub(from))/float64(halfLife))
 }
 
-func (c *corpus) lesson(members []int32, newest time.Time) Lesson {
+func (c *corpus) lesson(members []int32, newest string) Lesson {
 	l := Lesson{Files: []string{}}
-	var last time.Time
 	var stated []string
 	named := map[string]int{}
 	for _, m := range members {
 		e := c.entries[m]
 		l.Entries = append(l.Entries, e.ID())
-		for day := range occurrences(e) {
+		for _, day := range occurrences(e) {
 			l.Times++
 			l.weight += recency(day, newest)
-			last = later(last, day)
+			l.Last = max(l.Last, day)
 		}
 		for _, f := range e.Files {
-			if named[f]++; named[f] == 1 {
+			named[f]++
+			if named[f] == 1 {
 				l.Files = append(l.Files, f)
 			}
 		}
@@ -109,40 +102,26 @@ func (c *corpus) lesson(members []int32, newest time.Time) Lesson {
 		}
 	}
 	slices.SortStableFunc(l.Files, func(a, b string) int { return named[b] - named[a] })
-	if !last.IsZero() {
-		l.Last = last.Format(time.DateOnly)
-	}
-	speaker := c.speaker(members)
-	l.Title = text.Line(speaker.Area)
-	if l.Lesson = strings.Join(stated, " "); l.Lesson == "" {
-		l.Lesson = advice(speaker)
-	}
+	example := c.mostTypical(members)
+	l.Title = text.Line(example.Area)
+	l.Lesson = cmp.Or(strings.Join(stated, " "), advice(example))
 	return l
 }
 
-// speaker picks the entry that is most like the rest of its group, among those
-// that have the most to say.
-func (c *corpus) speaker(members []int32) *entry.Values {
-	var telling []int32
-	most := 0
-	for _, m := range members {
-		says := 0
-		if e := c.entries[m]; e.Lesson != "" {
-			says = 2
-		} else if e.HasFix() {
-			says = 1
-		}
-		if says > most {
-			telling, most = telling[:0], says
-		}
-		if says == most && len(telling) < panelSize {
-			telling = append(telling, m)
-		}
+// mostTypical picks the entry that is most like the rest of its group. Entries
+// with a LESSON are preferred, and then those with a fix.
+func (c *corpus) mostTypical(members []int32) *entry.Values {
+	choice := slices.DeleteFunc(slices.Clone(members), func(m int32) bool { return c.entries[m].Lesson == "" })
+	if len(choice) == 0 {
+		choice = slices.DeleteFunc(slices.Clone(members), func(m int32) bool { return !c.entries[m].HasFix() })
 	}
-	best, bestSum := telling[0], float32(0)
-	for _, m := range telling {
+	if len(choice) == 0 {
+		choice = members
+	}
+	best, bestSum := choice[0], float32(0)
+	for _, m := range sample(choice) {
 		var sum float32
-		for _, other := range members[:min(len(members), panelSize)] {
+		for _, other := range sample(members) {
 			if other != m && len(members) > 2 {
 				sum += c.likeness(m, other)
 			}

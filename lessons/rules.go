@@ -89,7 +89,8 @@ func body(found []Lesson, markdown bool) string {
 		if markdown {
 			item = withoutHTML(item)
 		}
-		if room -= size(item); room < 0 {
+		room -= size(item)
+		if room < 0 {
 			return out + more(len(found)-i)
 		}
 		out += item

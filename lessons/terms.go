@@ -6,6 +6,7 @@ import (
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/text/embed"
+	"github.com/errlog-dev/errlog/internal/text/words"
 )
 
 // term is one word stem of an entry, with its weight in two unit vectors: that
@@ -28,15 +29,18 @@ type corpus struct {
 	vocabulary *vocabulary
 	terms      [][]term
 	spread     []int32 // by stem, how many entries have it
-	meanings   map[int32]*embed.Vector
 }
 
 func newCorpus(entries []*entry.Values) *corpus {
-	c := &corpus{entries: entries, vocabulary: newVocabulary(), meanings: map[int32]*embed.Vector{}}
+	c := &corpus{entries: entries, vocabulary: newVocabulary()}
 	var met []term
 	add := func(field string, t term) {
-		for _, t.stem = range c.vocabulary.stems(field) {
-			met = append(met, t)
+		// An identifier is one word, or a name in common would pass for several words in common.
+		for word := range words.Whole(field[:min(len(field), maxField)]) {
+			t.stem = c.vocabulary.stem(word)
+			if t.stem != ignored {
+				met = append(met, t)
+			}
 		}
 	}
 	for _, e := range entries {
@@ -65,7 +69,7 @@ func newCorpus(entries []*entry.Values) *corpus {
 }
 
 // distinct sorts terms and keeps one for each stem. A word counts by the most
-// telling field that has it, and repeats add nothing.
+// important field that has it, and repeats add nothing.
 func distinct(terms []term) []term {
 	slices.SortFunc(terms, func(a, b term) int { return int(a.stem - b.stem) })
 	kept := terms[:0]
@@ -134,19 +138,14 @@ func (c *corpus) likeness(i, j int32) float32 {
 	return min((cause+whole)/2, 2*cause)
 }
 
-// closeness is a second opinion on entries that share few words: the cosine of
-// their meanings. It is slow, but only a small log has such pairs.
-func (c *corpus) closeness(i, j int32) float32 { return c.meaning(i).Dot(c.meaning(j)) }
-
+// meaning places an entry in the embedding model's space. It is slow, but only a
+// small log has pairs that are weak enough to need it.
 func (c *corpus) meaning(i int32) *embed.Vector {
-	if c.meanings[i] == nil {
-		sum := new(embed.Vector)
-		for _, t := range c.terms[i] {
-			word := embed.Word(c.vocabulary.words[t.stem])
-			sum.Add(&word, t.whole)
-		}
-		sum.Normalize()
-		c.meanings[i] = sum
+	sum := new(embed.Vector)
+	for _, t := range c.terms[i] {
+		word := embed.Word(c.vocabulary.words[t.stem])
+		sum.Add(&word, t.whole)
 	}
-	return c.meanings[i]
+	sum.Normalize()
+	return sum
 }

@@ -10,7 +10,6 @@ import (
 type vocabulary struct {
 	byWord, byStem map[string]int32
 	words          []string // by stem, the first word that had it
-	found          []int32
 }
 
 const (
@@ -33,34 +32,23 @@ func newVocabulary() *vocabulary {
 	return v
 }
 
-// stems returns those of a field's telling words, valid until the next call. An
-// identifier is one word, or a name in common would pass for several words in common.
-func (v *vocabulary) stems(field string) []int32 {
-	v.found = v.found[:0]
-	for word := range words.Whole(field[:min(len(field), maxField)]) {
-		if stem := v.stem(word); stem != ignored {
-			v.found = append(v.found, stem)
-		}
-	}
-	return v.found
-}
-
-// stem ignores numbers other than status codes, which differ from case to case.
+// stem returns the number of a word's stem, or ignored. Numbers other than status
+// codes are ignored, as they differ from case to case.
 func (v *vocabulary) stem(word []byte) int32 {
 	if len(word) < 2 || len(word) != 3 && '0' <= word[0] && word[0] <= '9' {
 		return ignored
 	}
-	number, ok := v.byWord[string(word)]
-	if ok {
+	if number, ok := v.byWord[string(word)]; ok {
 		return number
 	}
-	if number = ignored; !words.Filler(string(word)) {
-		stem := words.Stem(string(word))
-		if number, ok = v.byStem[stem]; !ok {
-			number, v.words = int32(len(v.words)), append(v.words, string(word))
-			v.byStem[stem] = number
-		}
+	if words.Filler(string(word)) {
+		return ignored
 	}
-	v.byWord[string(word)] = number
-	return number
+	stem := words.Stem(string(word))
+	if _, ok := v.byStem[stem]; !ok {
+		v.byStem[stem] = int32(len(v.words))
+		v.words = append(v.words, string(word))
+	}
+	v.byWord[string(word)] = v.byStem[stem]
+	return v.byStem[stem]
 }

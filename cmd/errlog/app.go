@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -76,9 +77,12 @@ func (a *app) paintf(c colour, format string, args ...any) {
 }
 
 func printJSON[T any](a *app, v T) error {
-	enc := json.NewEncoder(text.EscapeJSON(a.out))
+	var encoded bytes.Buffer
+	enc := json.NewEncoder(&encoded)
 	enc.SetEscapeHTML(false)
-	return enc.Encode(v)
+	err := enc.Encode(v)
+	_, _ = a.out.Write(text.EscapeJSON(encoded.Bytes())) // an error in writing shows when the output is flushed
+	return err
 }
 
 // printList prints a bare array, [] when it is empty.

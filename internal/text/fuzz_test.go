@@ -2,7 +2,6 @@ package text
 
 import (
 	"encoding/json"
-	"errors"
 	"strings"
 	"testing"
 	"unicode"
@@ -28,11 +27,11 @@ func FuzzText(f *testing.F) {
 		if decoded, err := Decode([]byte(BOM + s)); err != nil || decoded != s {
 			t.Errorf("after a mark, Decode gives %q, %v", decoded, err)
 		}
-		var encoded strings.Builder
+		encoded, _ := json.Marshal(s)
+		encoded = EscapeJSON(encoded)
 		var back string
-		err := errors.Join(json.NewEncoder(EscapeJSON(&encoded)).Encode(s), json.Unmarshal([]byte(encoded.String()), &back))
-		if err != nil || back != string([]rune(s)) || Clean(encoded.String()) != encoded.String() {
-			t.Errorf("as JSON it is %q, %v", encoded.String(), err)
+		if err := json.Unmarshal(encoded, &back); err != nil || back != string([]rune(s)) || Clean(string(encoded)) != string(encoded) {
+			t.Errorf("as JSON it is %q, %v", encoded, err)
 		}
 		word := Clean(s)
 		if got, err := shell.Fields(ShellQuote(word), func(string) string { return "" }); err != nil || len(got) != 1 || got[0] != word {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
 
@@ -44,6 +45,22 @@ func unsafeRune(r rune) bool {
 		return r < ' ' && r != '\n' && r != '\t'
 	}
 	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || (0xE0000 <= r && r <= 0xE007F)
+}
+
+// EscapeJSON escapes, in encoded JSON, each character that Clean would remove.
+// The standard encoder escapes only those of ASCII.
+func EscapeJSON(encoded []byte) []byte {
+	out := make([]byte, 0, len(encoded))
+	for _, r := range string(encoded) {
+		if !unsafeRune(r) {
+			out = utf8.AppendRune(out, r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			out = fmt.Appendf(out, `\u%04x`, unit)
+		}
+	}
+	return out
 }
 
 // Line is Clean on one line, with single spaces.

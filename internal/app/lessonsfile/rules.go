@@ -2,7 +2,6 @@
 package lessonsfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,8 +13,8 @@ import (
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
 	"github.com/errlog-dev/errlog/internal/edit/preview"
 	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/sys/changeset"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
-	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/lessons"
 )
@@ -48,9 +47,10 @@ func Open(p *project.Project, named string) (File, error) {
 	if named != "" {
 		abs, err := filepath.Abs(named)
 		if err != nil {
-			return f, err
+			return f, fmt.Errorf("cannot find the rules file %s: %w", named, err)
 		}
-		if f.Name, err = p.Rel(abs); err != nil {
+		f.Name, err = p.Rel(abs)
+		if err != nil {
 			f = File{filepath.Base(abs), safefile.Dir(filepath.Dir(abs))}
 		}
 	}
@@ -64,7 +64,7 @@ func Open(p *project.Project, named string) (File, error) {
 func (f File) Preview(found []lessons.Lesson) (diff string, err error) {
 	old, err := f.dir.Read(f.Name, MaxSize)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
+		return "", fmt.Errorf("cannot read the rules file: %w", err)
 	}
 	_, diff, err = f.edit(old, found)
 	return diff, err
@@ -80,22 +80,15 @@ func (f File) Write(found []lessons.Lesson) (diff string, err error) {
 }
 
 func (f File) edit(old []byte, found []lessons.Lesson) (data []byte, diff string, err error) {
-	before, err := text.Decode(old)
-	if err != nil {
-		return nil, "", fmt.Errorf("%s: %w", f.Name, err)
-	}
-	if strings.Contains(before, "\x00") {
-		return nil, "", hint.Add(fmt.Errorf("%s is not text", f.Name), "save it as UTF-8")
-	}
-	after, err := lessons.Apply(before, found, strings.EqualFold(path.Ext(f.Name), ".md"))
-	switch {
-	case err != nil:
-		return nil, "", fmt.Errorf("%s: %w", f.Name, err)
-	case after == before:
-		return old, "", nil
-	case bytes.HasPrefix(old, []byte(text.BOM)):
-		data = []byte(text.BOM)
-	}
-	shown := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace
-	return append(data, after...), preview.Diff(f.Name, shown(before), shown(after)), nil
+	step := changeset.Step{Name: f.Name, New: old}
+	err = step.Edit(func(before string) (string, error) {
+		if strings.Contains(before, "\x00") {
+			return "", hint.New("it is not text", "save it as UTF-8")
+		}
+		after, err := lessons.Apply(before, found, strings.EqualFold(path.Ext(f.Name), ".md"))
+		shown := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace
+		diff = preview.Diff(f.Name, shown(before), shown(after))
+		return after, err
+	})
+	return step.New, diff, err
 }

@@ -17,12 +17,8 @@ type section struct {
 	item      func(i int) string
 }
 
-func (s section) leftOut(shown int) string {
-	return text.Count(s.count-shown, s.one, s.many) + " (" + text.Clip(s.more, 40) + ")"
-}
-
 // fit writes as much of each section as the budget allows, and says what it left
-// out. The section with the least so far goes next, so a long one starves no other.
+// out. The section with the least so far goes next, so a long one cannot crowd out the others.
 func fit(head string, budget int, sections []section) string {
 	sections = slices.DeleteFunc(sections, func(s section) bool { return s.count == 0 })
 	length := utf8.RuneCountInString
@@ -30,7 +26,7 @@ func fit(head string, budget int, sections []section) string {
 		var parts []string
 		for i, s := range sections {
 			if shown[i] < s.count {
-				parts = append(parts, s.leftOut(shown[i]))
+				parts = append(parts, text.Count(s.count-shown[i], s.one, s.many)+" ("+text.Clip(s.more, 40)+")")
 			}
 		}
 		if len(parts) == 0 {
@@ -58,7 +54,8 @@ func fit(head string, budget int, sections []section) string {
 		if shown[next] == 0 {
 			item = "\n" + sections[next].title + ":\n" + item
 		}
-		if full[next] = length(item) > left; !full[next] {
+		full[next] = length(item) > left
+		if !full[next] {
 			bodies[next] += item
 			shown[next]++
 			left -= length(item)

@@ -5,6 +5,7 @@
 package ailog
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -102,7 +103,7 @@ func parseLine(line string) (Note, error) {
 	if len(line) > maxLine {
 		return Note{}, safefile.TooLarge("it", maxLine)
 	}
-	if !strings.HasPrefix(line, "{") || !text.ValidJSON(line) {
+	if !strings.HasPrefix(line, "{") || !json.Valid([]byte(line)) {
 		if merge3.IsMarker(line) {
 			return Note{}, errors.New("a conflict marker; delete it and keep the notes on both sides")
 		}

@@ -91,7 +91,8 @@ func read(output string) reading {
 		if len(l.tokens) == 0 {
 			continue
 		}
-		if open = -1; l.weight == stated {
+		open = -1
+		if l.weight == stated {
 			open = len(r.lines)
 		}
 		r.lines = append(r.lines, l)
@@ -99,7 +100,7 @@ func read(output string) reading {
 	return r
 }
 
-// gutter knows the source that gcc and rustc quote beside a bar, and returns
+// gutter recognises the source that gcc and rustc quote beside a bar, and returns
 // what rustc says under the place of the error.
 func gutter(s string) (label string, quoted bool) {
 	s = strings.TrimSpace(s)
@@ -116,7 +117,7 @@ func gutter(s string) (label string, quoted bool) {
 	return label, quoted
 }
 
-// isSource knows a quoted line of the program, whose strings are not errors that happened.
+// isSource recognises a quoted line of the program, whose strings are not errors that happened.
 func isSource(s, previous, next string) bool {
 	first, _, _ := strings.Cut(strings.TrimSpace(s), " ")
 	indented := strings.HasPrefix(s, " ") || strings.HasPrefix(s, "\t")
@@ -166,14 +167,12 @@ func failsTest(s string) bool {
 		func(start string) bool { return strings.HasPrefix(s, start) })
 }
 
-// isSummary leaves a long line alone: that is someone's sentence, or has a cause attached.
+// isSummary reports whether a line only closes a failure, as "exit status 1" does.
+// A long line is not one: it is someone's sentence, or has a cause attached.
 func isSummary(tokens []token) bool {
-	var b strings.Builder
-	for _, t := range tokens[:min(4, len(tokens))] {
-		b.WriteString(t.text + " ")
-	}
+	start := join(tokens[:min(4, len(tokens))])
 	for summary := range strings.SplitSeq(summaries, "|") {
-		if rest, ok := strings.CutPrefix(b.String(), summary); ok && rest[0] == ' ' {
+		if rest, ok := strings.CutPrefix(start, summary); ok && rest[0] == ' ' {
 			words := strings.Count(summary, " ") + 1
 			return len(tokens) <= words+4 || words > 2
 		}

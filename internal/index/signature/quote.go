@@ -30,23 +30,17 @@ func quoteAt(message []token, from int, logged []token, at int) (q quote, longes
 
 func (q quote) words() []token { return q.message[q.from:q.to] }
 
-// after is the logged word that follows the quote, if there is one.
-func (q quote) after() (token, bool) {
-	if end := q.at + q.to - q.from; end < len(q.logged) {
-		return q.logged[end], true
-	}
-	return token{}, false
-}
+// after is the logged words that follow the quote.
+func (q quote) after() []token { return q.logged[q.at+q.to-q.from:] }
 
 // wholeClauses reports whether the quote starts and ends where the message has
 // punctuation. One that names the thing at fault may also leave out its subject,
 // as in "f() got no argument x", or its place, as in "x is unused in f". A long
 // one may stop short where the entry does.
 func (q quote) wholeClauses() bool {
-	_, more := q.after()
 	starts := q.from == 0 || q.message[q.from].sep != 0 || q.message[q.from].class || text.Among(q.message[q.from-1].text, "or error fatal")
-	ends := q.to == len(q.message) || q.message[q.to].sep != 0 || !more && q.to-q.from >= 8
-	if len(q.words()) >= 4 && slices.ContainsFunc(q.words(), isTelling) {
+	ends := q.to == len(q.message) || q.message[q.to].sep != 0 || len(q.after()) == 0 && q.to-q.from >= 8
+	if len(q.words()) >= 4 && slices.ContainsFunc(q.words(), isSpecific) {
 		starts = starts || q.message[q.from-1].code && (q.at == 0 || !q.logged[q.at-1].name)
 		ends = ends || text.Among(q.message[q.to].text, "in for at from imported")
 	}
@@ -56,7 +50,8 @@ func (q quote) wholeClauses() bool {
 // contradicted reports whether the logged error goes on, at either end, as the
 // message does but with other words. Otherwise what it adds is taken for prose.
 func (q quote) contradicted() bool {
-	if next, more := q.after(); more {
+	if len(q.after()) > 0 {
+		next := q.after()[0]
 		if q.to == len(q.message) && next.sep == ':' {
 			return true
 		}
@@ -72,7 +67,7 @@ func (q quote) contradicted() bool {
 		return written.class
 	}
 	// The same file or name under another wrapping is the same error.
-	if slices.ContainsFunc(q.words(), isTelling) && (!omitted.name || !written.name) {
+	if slices.ContainsFunc(q.words(), isSpecific) && (!omitted.name || !written.name) {
 		return false
 	}
 	sep := q.message[q.from].sep

@@ -132,7 +132,8 @@ func readLogged(logged string) loggedError {
 		e.site = r.sites[0]
 	}
 	for i, l := range r.lines {
-		if l.tokens[0].sep = '\n'; i > 0 && r.lines[i-1].leads {
+		l.tokens[0].sep = '\n'
+		if i > 0 && r.lines[i-1].leads {
 			l.tokens[0].sep = ':'
 		}
 		e.tokens = append(e.tokens, l.tokens...)
@@ -149,7 +150,7 @@ func (f *Failure) score(q quote, e loggedError) int {
 		return 0
 	}
 	words := q.words()
-	prose := slices.Concat(e.tokens[:q.at], e.tokens[q.at+len(words):])
+	prose := slices.Concat(e.tokens[:q.at], q.after())
 	placed := slices.ContainsFunc(prose, func(t token) bool { return t.code })
 	confirmed := slices.ContainsFunc(prose, func(t token) bool { return t.code && f.hasWord(lastPart(t.text)) })
 	if e.site != "" {
@@ -159,7 +160,7 @@ func (f *Failure) score(q quote, e loggedError) int {
 	if confirmed {
 		score += 5
 	}
-	if slices.ContainsFunc(words, isTelling) {
+	if slices.ContainsFunc(words, isSpecific) {
 		return score
 	}
 
@@ -167,12 +168,12 @@ func (f *Failure) score(q quote, e loggedError) int {
 	// rest of the entry has to agree with the rest of the output.
 	omitted := slices.Concat(q.message[:q.from], q.message[q.to:])
 	inProse := func(t token) bool { return slices.ContainsFunc(prose, func(p token) bool { return p.text == t.text }) }
-	foreign := func(t token) bool { return isTelling(t) && !f.hasWord(t.text) }
+	foreign := func(t token) bool { return isSpecific(t) && !f.hasWord(t.text) }
 	switch {
 	case placed && !confirmed && len(f.sites) > 0:
-	case len(words) >= 3 && slices.ContainsFunc(omitted, func(t token) bool { return isTelling(t) && inProse(t) }):
+	case len(words) >= 3 && slices.ContainsFunc(omitted, func(t token) bool { return isSpecific(t) && inProse(t) }):
 		return score + 5
-	case slices.ContainsFunc(omitted, isTelling) && (!confirmed || slices.ContainsFunc(prose, foreign)):
+	case slices.ContainsFunc(omitted, isSpecific) && (!confirmed || slices.ContainsFunc(prose, foreign)):
 	case confirmed, len(words) >= 3 && len(words) >= len(omitted)-1:
 		return score
 	}
@@ -192,7 +193,8 @@ func (f *Failure) hasWord(name string) bool {
 
 func endsWord(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
-func isTelling(t token) bool { return t.name && !text.Among(t.text, commonNames+" "+codeWords) }
+// isSpecific reports whether a word names the thing at fault, such as a key or a file.
+func isSpecific(t token) bool { return t.name && !text.Among(t.text, commonNames+" "+codeWords) }
 
 // withoutHint cuts a message where the tool starts to guess at a remedy, which
 // depends on the code around. A last word on its own is the name at fault.

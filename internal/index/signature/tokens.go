@@ -66,12 +66,7 @@ func tokenize(line string) []token {
 	return tokens
 }
 
-func isBreak(r rune) bool {
-	if 'a' <= r && r <= 'z' {
-		return false
-	}
-	return unicode.IsSpace(r) || strings.ContainsRune(breaks, r)
-}
+func isBreak(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(breaks, r) }
 
 // isContraction reports whether the text after an apostrophe is the end of "can't" or "it's".
 func isContraction(after string) bool {
@@ -160,10 +155,8 @@ func isGenerated(word string) bool {
 }
 
 func isClass(word string) bool {
-	for _, suffix := range []string{"Error", "Exception"} {
-		if len(word) > len(suffix) && strings.HasSuffix(word, suffix) {
-			return true
-		}
+	if strings.HasSuffix(word[1:], "Error") || strings.HasSuffix(word[1:], "Exception") {
+		return true
 	}
 	code := strings.TrimRight(word, "0123456789")
 	return len(word)-len(code) >= 4 && (code == "E" || code == "TS" || code == "CS")

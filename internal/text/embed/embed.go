@@ -14,10 +14,10 @@ const maxRemembered = 8192
 type Vector [Dims]float32
 
 // Word returns the vector of one lower-case word. Its length says how much
-// the word tells: "the" is short and "deadlock" is long.
+// meaning the word carries: "the" is short and "deadlock" is long.
 func Word(word string) Vector {
 	var v Vector
-	for _, row := range tokenize(make([]int, 0, 16), word) {
+	for _, row := range tokenize(word) {
 		v.addRow(row)
 	}
 	// At full length, a rare word of many tokens would drown the rest of its text.
@@ -48,25 +48,18 @@ func (m *Model) Word(word []byte) *Vector {
 
 // Add adds w, times weight, to v.
 func (v *Vector) Add(w *Vector, weight float32) {
-	for i := 0; i < Dims; i += 4 {
+	for i := range v {
 		v[i] += w[i] * weight
-		v[i+1] += w[i+1] * weight
-		v[i+2] += w[i+2] * weight
-		v[i+3] += w[i+3] * weight
 	}
 }
 
 // Dot returns the dot product, which for unit vectors is their cosine.
 func (v *Vector) Dot(w *Vector) float32 {
-	// Four sums, so that the processor need not wait for each addition.
-	var a, b, c, d float32
-	for i := 0; i < Dims; i += 4 {
-		a += v[i] * w[i]
-		b += v[i+1] * w[i+1]
-		c += v[i+2] * w[i+2]
-		d += v[i+3] * w[i+3]
+	var sum float32
+	for i := range v {
+		sum += v[i] * w[i]
 	}
-	return a + b + c + d
+	return sum
 }
 
 // Length returns the Euclidean norm.

@@ -27,7 +27,7 @@ func TestTokenize(t *testing.T) {
 		"404":      " |4|0|4",
 		"鬱":        " |\xe9|\xac|\xb1",
 	} {
-		if got := strings.Join(spell(tokenize(nil, word)), "|"); got != want {
+		if got := strings.Join(spell(tokenize(word)), "|"); got != want {
 			t.Errorf("tokenize(%q) = %q, want %q", word, got, want)
 		}
 	}
@@ -64,7 +64,7 @@ func FuzzTokenize(f *testing.F) {
 	f.Add("nullpointerexception")
 	f.Add("\x80连接\xff")
 	f.Fuzz(func(t *testing.T, word string) {
-		if got := strings.Join(spell(tokenize(nil, word)), ""); got != " "+word {
+		if got := strings.Join(spell(tokenize(word)), ""); got != " "+word {
 			t.Fatalf("the tokens of %q spell %q", word, got)
 		}
 	})

@@ -4,7 +4,6 @@ import (
 	_ "embed" // for the table
 	"math"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -50,18 +49,16 @@ func rowOf(token string) int {
 	}
 }
 
-// tokenize appends the rows that spell a word. It starts from single
+// tokenize returns the rows that spell a word. It starts from single
 // characters and keeps joining the two neighbours of the lowest rank.
-func tokenize(rows []int, word string) []int {
+func tokenize(word string) (rows []int) {
 	word = " " + word
 	if row := rowOf(word); row != 0 {
-		return append(rows, row)
+		return []int{row}
 	}
 	cuts := make([]int, 0, 32)
-	for i := range len(word) {
-		if utf8.RuneStart(word[i]) {
-			cuts = append(cuts, i)
-		}
+	for i := range word {
+		cuts = append(cuts, i)
 	}
 	cuts = append(cuts, len(word))
 

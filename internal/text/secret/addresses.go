@@ -72,7 +72,7 @@ func (s *scanner) userInfo(kind string, start, end int) int {
 		return 0
 	}
 	// Stock logins, such as guest:guest and user:pass, give nothing away.
-	if !standsIn(pass) && (s.eager || len(pass) >= 4 && pass != user && !sample(pass) && (digit.in(pass) || !shouted(pass))) {
+	if !isPlaceholder(pass) && (s.eager || len(pass) >= 4 && pass != user && !sample(pass) && (digit.in(pass) || !allCapitals(pass))) {
 		return s.add(kind, end-len(pass), end)
 	}
 	return 0

@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // class is a set of kinds of byte.
 type class uint16
@@ -111,15 +114,12 @@ func wordy(text string) bool {
 }
 
 func containsAny(text string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
-// endsWith ignores letter case.
-func endsWith(text, suffix string) bool {
-	return len(text) >= len(suffix) && strings.EqualFold(text[len(text)-len(suffix):], suffix)
+// endsWith reports whether text has one of the suffixes, in any letter case.
+func endsWith(text string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool {
+		return strings.EqualFold(text[max(0, len(text)-len(suffix)):], suffix)
+	})
 }

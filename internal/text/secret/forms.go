@@ -41,7 +41,7 @@ func (s *scanner) assignment(at int) int {
 	default:
 		// A variable of the environment, a flag, or a part of a query or a connection string.
 		start := word.start(s.text, at)
-		v.setting = shouted(name) || name[0] == '-' || start > 0 && strings.IndexByte(";?&", s.text[start-1]) >= 0
+		v.setting = allCapitals(name) || name[0] == '-' || start > 0 && strings.IndexByte(";?&", s.text[start-1]) >= 0
 		v.literal = v.literal || v.setting || s.eager && h == password
 	}
 	return s.named(h, v)
@@ -50,7 +50,7 @@ func (s *scanner) assignment(at int) int {
 // wideColon reads a label in Chinese or Japanese text.
 func (s *scanner) wideColon(at int) int {
 	h, _ := nameBefore(s.text, at)
-	if endsWithAny(s.text[:at], "密码", "密碼", "パスワード") {
+	if endsWith(s.text[:at], "密码", "密碼", "パスワード") {
 		h = password
 	}
 	return s.named(h, valueAt(s.text, at+len("：")))
@@ -140,7 +140,7 @@ func (s *scanner) looseValues() {
 }
 
 func (s *scanner) looseValue(at int) int {
-	h, _ := nameNear(s.text, at)
+	h := nameNear(s.text, at)
 	if h == nothing {
 		return 0
 	}
@@ -186,7 +186,8 @@ func (s *scanner) cookies(at int) int {
 		if (s.eager || containsAny(strings.ToLower(s.text[at:end]), "sess", "sid", "auth")) && s.isKey(v, false) {
 			s.take("session cookie", v)
 		}
-		if at = v.wholeEnd(s.text); !strings.HasPrefix(s.text[at:], ";") {
+		at = v.wholeEnd(s.text)
+		if !strings.HasPrefix(s.text[at:], ";") {
 			return at
 		}
 		at = blank.end(s.text, at+1)

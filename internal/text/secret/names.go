@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // holds is what a name says of the value given to it.
 type holds uint8
@@ -53,12 +56,10 @@ func classify(name string) holds {
 	return nothing
 }
 
+var environments = []string{"prod", "production", "live", "staging", "dev", "test", "old", "new", "b64", "base64"}
+
 func variant(suffix string) bool {
-	switch strings.ToLower(suffix) {
-	case "prod", "production", "live", "staging", "dev", "test", "old", "new", "b64", "base64":
-		return true
-	}
-	return digit.all(suffix)
+	return slices.Contains(environments, strings.ToLower(suffix)) || digit.all(suffix)
 }
 
 // qualify lets the word before the ending decide: api_key is secret, cache_key is not.
@@ -68,7 +69,7 @@ func qualify(name, ending string, h holds) holds {
 	switch ending {
 	case "pass", "pwd", "pw":
 		// Compilers and tests have passes too, and PWD is the working folder.
-		if endsWithAny(stem, "db", "sql", "pg", "smtp", "mail", "admin", "user", "redis", "ssh", "ftp", "auth", "store", "root", "proxy", "default") ||
+		if endsWith(stem, "db", "sql", "pg", "smtp", "mail", "admin", "user", "redis", "ssh", "ftp", "auth", "store", "root", "proxy", "default") ||
 			name == "Pwd" {
 			return password
 		}
@@ -77,26 +78,26 @@ func qualify(name, ending string, h holds) holds {
 		}
 		return nothing
 	case "key":
-		if endsWithAny(stem, "api", "secret", "access", "private", "account", "auth", "signing", "encryption", "master", "app", "license", "subscription", "shared") {
+		if endsWith(stem, "api", "secret", "access", "private", "account", "auth", "signing", "encryption", "master", "app", "license", "subscription", "shared") {
 			return key
 		}
 		if stem == "" {
 			return vague
 		}
-		if shouted(name) && !endsWithAny(stem, "public", "pub", "publishable", "site", "cache", "gpg", "idempotency",
+		if allCapitals(name) && !endsWith(stem, "public", "pub", "publishable", "site", "cache", "gpg", "idempotency",
 			"s3", "object", "partition", "sort", "row", "primary", "foreign", "routing") {
 			return maybeKey
 		}
 		return nothing
 	case "token", "secret":
-		if endsWithAny(stem, "page", "next", "continuation", "cancellation", "csrf", "xsrf", "sync", "resume", "idempotency", "lock", "publickey") {
+		if endsWith(stem, "page", "next", "continuation", "cancellation", "csrf", "xsrf", "sync", "resume", "idempotency", "lock", "publickey") {
 			return nothing
 		}
-		if stem != "" && shouted(name) || endsWithAny(stem, "api", "access", "auth", "client", "refresh", "private", "bearer", "bot", "app", "jwt", "webhook", "session", "signing") {
+		if stem != "" && allCapitals(name) || endsWith(stem, "api", "access", "auth", "client", "refresh", "private", "bearer", "bot", "app", "jwt", "webhook", "session", "signing") {
 			return key
 		}
 	case "signature":
-		if !endsWithAny(stem, "amz", "goog") {
+		if !endsWith(stem, "amz", "goog") {
 			return nothing
 		}
 		return key
@@ -104,17 +105,8 @@ func qualify(name, ending string, h holds) holds {
 	return h
 }
 
-func endsWithAny(text string, suffixes ...string) bool {
-	for _, suffix := range suffixes {
-		if endsWith(text, suffix) {
-			return true
-		}
-	}
-	return false
-}
-
-// shouted reports whether a name is written like an environment variable.
-func shouted(name string) bool { return !lower.in(name) }
+// allCapitals reports whether a name is written like an environment variable.
+func allCapitals(name string) bool { return !lower.in(name) }
 
 // nameBefore reads the name that ends at i, less any quote and blanks after it.
 func nameBefore(text string, i int) (holds, string) {
@@ -124,14 +116,14 @@ func nameBefore(text string, i int) (holds, string) {
 	}
 	start := word.start(text, end)
 	name := text[start:end]
-	if link(name) {
-		return nameNear(text, start)
+	if slices.Contains(links, name) {
+		return nameNear(text, start), name
 	}
 	return classifyAt(text, start, end), name
 }
 
-// nameNear reads the name that only punctuation and a few linking words part from i.
-func nameNear(text string, i int) (holds, string) {
+// nameNear classifies the name before i, with only punctuation and a few linking words in between.
+func nameNear(text string, i int) holds {
 	for range 3 {
 		end := i
 		for end > max(0, i-16) && strings.IndexByte(" \t\"'`:=,", text[end-1]) >= 0 {
@@ -140,24 +132,19 @@ func nameNear(text string, i int) (holds, string) {
 		if end > 0 && text[end-1] == '\n' && strings.HasPrefix(text[i:], "value:") { // under its name, in a list in YAML
 			end = len(strings.TrimRight(text[:end-1], "\r\"'"))
 		}
-		if i = word.start(text, end); !link(text[i:end]) {
+		i = word.start(text, end)
+		if !slices.Contains(links, text[i:end]) {
 			if strings.EqualFold(text[i:end], "identified") { // by, in SQL
-				return password, text[i:end]
+				return password
 			}
-			return classifyAt(text, i, end), text[i:end]
+			return classifyAt(text, i, end)
 		}
 	}
-	return nothing, ""
+	return nothing
 }
 
-// link reports whether a word may stand between a name and its value.
-func link(word string) bool {
-	switch word {
-	case "is", "was", "to", "by", "BY", "provided", "value", "str", "string", "String":
-		return true
-	}
-	return false
-}
+// links are the words that may stand between a name and its value.
+var links = []string{"is", "was", "to", "by", "BY", "provided", "value", "str", "string", "String"}
 
 // classifyAt also reads a name of two words, such as "API key".
 func classifyAt(text string, start, end int) holds {

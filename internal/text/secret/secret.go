@@ -1,8 +1,8 @@
 // Package secret finds credentials in text.
 //
-// It judges in two tempers. Find and Check are precise, because a false hit
-// blocks a commit. Redact is eager, because a model loses little by a missing
-// word and a leaked key cannot be called back.
+// Find and Check report only what is almost surely a secret, because a false hit
+// blocks a commit. Redact is eager: it also masks what only may be one, because
+// a reader loses little by a missing word and a leaked key cannot be called back.
 package secret
 
 import (
@@ -21,25 +21,16 @@ type Match struct {
 	Start, End int
 }
 
-// Error refuses a value that holds a secret. It never carries the secret.
-type Error struct {
-	Name string // what the value is, such as "CAUSE"
-	Kind string
-}
-
-func (e *Error) Error() string {
-	return fmt.Sprintf("%s holds a secret (%s); write %s in its place and try again", e.Name, e.Kind, Mask)
-}
-
 // Find returns what is almost surely a secret, in order and without overlaps.
 func Find(text string) []Match {
 	return scan(text, false)
 }
 
-// Check returns an *Error when Find finds a secret in text.
+// Check refuses a text in which Find finds a secret. The name says what the text
+// is, such as "CAUSE". The error never carries the secret.
 func Check(name, text string) error {
 	if found := Find(text); len(found) > 0 {
-		return &Error{Name: name, Kind: found[0].Kind}
+		return fmt.Errorf("%s holds a secret (%s); write %s in its place and try again", name, found[0].Kind, Mask)
 	}
 	return nil
 }
@@ -47,9 +38,6 @@ func Check(name, text string) error {
 // Redact masks all that Find finds, and all that may well be a secret too.
 func Redact(text string) string {
 	found := scan(text, true)
-	if len(found) == 0 {
-		return text
-	}
 	var out strings.Builder
 	out.Grow(len(text))
 	done := 0
@@ -68,8 +56,8 @@ type scanner struct {
 	found []Match
 }
 
-// A precise scan never steps through ordinary prose. Each rule hangs on an
-// anchor that the standard library finds many bytes at a time, or on a long word.
+// scan runs each rule only where a fixed string or a long word stands. Searching
+// for those skips ordinary prose quickly, which lint needs on a large log.
 func scan(text string, eager bool) []Match {
 	s := scanner{text: text, eager: eager}
 	s.each("PRIVATE KEY", s.privateKey)

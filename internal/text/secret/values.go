@@ -73,8 +73,8 @@ func nextParameter(text string, i int) bool {
 	return text[i] == '&' && strings.HasPrefix(text[word.end(text, i+1):], "=")
 }
 
-// standsIn reports whether text names or hides a secret, and is not one itself.
-func standsIn(text string) bool {
+// isPlaceholder reports whether text is a variable, a mask or a placeholder, and so no secret itself.
+func isPlaceholder(text string) bool {
 	if text == "" || strings.IndexByte("<[{(*", text[0]) >= 0 || text[0] == '!' && lower.all(text[1:]) { // a tag in YAML
 		return true
 	}
@@ -131,7 +131,7 @@ func sample(text string) bool {
 // isPassword judges a value that was given as a password.
 func (s *scanner) isPassword(v value) bool {
 	t := v.text
-	if standsIn(t) || !v.quoted && code(t) {
+	if isPlaceholder(t) || !v.quoted && code(t) {
 		return false
 	}
 	if s.eager && (v.literal || !word.all(t) || digit.in(t) || s.endsLine(v.end())) {
@@ -146,12 +146,12 @@ func (s *scanner) isPassword(v value) bool {
 		return false
 	case !v.literal && (technical(t) || containsAny(t, "Password", "password") && word.all(t)):
 		return false
-	case v.prose && (!lower.in(t) || strings.ContainsAny(t, ".:") || !mixedCase(t) && !s.endsValue(v.end())):
+	case v.prose && (!lower.in(t) || strings.ContainsAny(t, ".:") || !mixedCase(t) && s.wordFollows(v.end())):
 		return false // an error's code, a time, an address, a version, or a word of the message
 	}
 	if word.all(t) && joiner.in(t) && phrase(t) && !random(t) {
 		// A name, such as db_password2 or ERR_28P01, unless nothing else could be meant.
-		return v.literal && digit.in(t) && !shouted(t) && !containsAny(t, "pass", "secret")
+		return v.literal && digit.in(t) && !allCapitals(t) && !containsAny(t, "pass", "secret")
 	}
 	return digit.in(t) || strings.ContainsAny(strings.TrimRight(t, "!"), "!@#$%^&") || v.literal && len(t) >= 14 && lower.all(t)
 }
@@ -160,7 +160,7 @@ func notASCII(r rune) bool { return r > '~' }
 
 // remark reports whether a setting's value says something of the password, or is one that everybody knows.
 func remark(text string) bool {
-	if shouted(text) && letter.in(text) || strings.Contains(text, "_") || strings.ContainsAny(text[:1], "/.$%") {
+	if allCapitals(text) && letter.in(text) || strings.Contains(text, "_") || strings.ContainsAny(text[:1], "/.$%") {
 		return true // a name or a path
 	}
 	small := strings.ToLower(text)
@@ -169,7 +169,7 @@ func remark(text string) bool {
 		"unknown", "plaintext", "postgres", "mariadb", "minioadmin", "elastic", "rabbitmq", "grafana", "docker":
 		return true
 	}
-	return containsAny(small, "pass", "secret", "test", "admin", "value", "-here") || endsWithAny(small, "ed", "ing")
+	return containsAny(small, "pass", "secret", "test", "admin", "value", "-here") || endsWith(small, "ed", "ing")
 }
 
 // technical reports whether a word with a digit is a term that follows "password:" in prose.
@@ -187,7 +187,7 @@ func technical(text string) bool {
 // needs a value that could be no hash, commit id or UUID.
 func (s *scanner) isKey(v value, doubtful bool) bool {
 	t := v.text
-	if standsIn(t) || !v.quoted && code(t) {
+	if isPlaceholder(t) || !v.quoted && code(t) {
 		return false
 	}
 	if s.eager && (v.literal && !doubtful || len(t) >= 8 && (digit.in(t) || v.quoted && !blank.in(t))) {
@@ -212,5 +212,4 @@ func (s *scanner) endsLine(i int) bool {
 	return i == len(s.text) || strings.IndexByte("\r\n\\#", s.text[i]) >= 0
 }
 
-// endsValue reports whether no further word follows.
-func (s *scanner) endsValue(i int) bool { return !alnum.at(s.text, blank.end(s.text, i)) }
+func (s *scanner) wordFollows(i int) bool { return alnum.at(s.text, blank.end(s.text, i)) }

@@ -154,8 +154,8 @@ func (s *scanner) longWord(start, end int) int {
 	}
 	if s.eager {
 		s.unknownTokens(start, end)
-	} else if h, _ := nameNear(text, start); h == key && random(text[start:end]) {
-		s.named(h, valueAt(text, start))
+	} else if nameNear(text, start) == key && random(text[start:end]) {
+		s.named(key, valueAt(text, start))
 	}
 	return max(at, end)
 }

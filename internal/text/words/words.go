@@ -37,11 +37,7 @@ const (
 func Scan(text string) iter.Seq2[[]byte, bool] { return scan(text, true) }
 
 // Whole is Scan with each identifier in one piece only.
-func Whole(text string) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		scan(text, false)(func(word []byte, _ bool) bool { return yield(word) })
-	}
-}
+func Whole(text string) iter.Seq2[[]byte, bool] { return scan(text, false) }
 
 func scan(text string, inParts bool) iter.Seq2[[]byte, bool] {
 	return func(yield func(word []byte, whole bool) bool) {

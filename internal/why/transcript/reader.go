@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -64,7 +65,7 @@ func (r *Reader) start(offset int64) (err error) {
 		return nil
 	}
 	// Codex names its folder and branch on the first line only.
-	if line, _, _ := r.lines.next(); text.ValidJSON(string(line)) {
+	if line, _, _ := r.lines.next(); json.Valid(line) {
 		r.format.parse(gjson.ParseBytes(line))
 	}
 	if r.zstd != nil {
@@ -87,7 +88,7 @@ func (r *Reader) Next() (Record, error) {
 		}
 		// The line is not copied; the few strings kept from it are.
 		raw := strings.TrimPrefix(unsafe.String(unsafe.SliceData(line), len(line)), text.BOM)
-		valid := text.ValidJSON(raw)
+		valid := json.Valid(line[len(line)-len(raw):])
 		tooLong := line == nil && size > 0
 		if r.atEnd && !valid && !tooLong {
 			break
