@@ -86,7 +86,7 @@ func (h Host) add(doc *jsonc.Doc, e host.Hook) error {
 func (in *Installer) RemoveAgent(ctx context.Context, h Host, set Events) error {
 	var errs []error
 	for _, file := range h.row.Files() {
-		errs = append(errs, in.strip(ctx, file, func(old string) (string, error) {
+		errs = append(errs, in.Strip(ctx, file, func(old string) (string, error) {
 			return editJSON(old, func(doc *jsonc.Doc) error {
 				had := doc.Get("hooks") != ""
 				for _, e := range h.row.Hooks {
@@ -125,8 +125,8 @@ func (h Host) installed(p *project.Project) (map[string]string, error) {
 }
 
 // Has reports whether a host calls errlog at any of a set of events.
-func (h Host) Has(p *project.Project, set Events) bool {
-	installed, _ := h.installed(p)
+func (h Host) Has(root string, set Events) bool {
+	installed, _ := h.installed(projectAt(root))
 	return slices.ContainsFunc(h.row.Hooks, func(e host.Hook) bool { return set.has(e) && installed[e.Name] != "" })
 }
 

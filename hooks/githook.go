@@ -153,7 +153,7 @@ func (in *Installer) keepEdits(f hookFile) error {
 	step, err := in.files.File(f.step().Dir, name)
 	if err == nil {
 		step.New = f.data
-		in.Note(fmt.Sprintf("%s had been edited; that version is kept beside it as %s, and does not run", Shown(in.p, f.path), name))
+		in.Note(fmt.Sprintf("%s had been edited; that version is kept beside it as %s, and does not run", Shown(in.p.Root, f.path), name))
 	}
 	return err
 }
@@ -172,7 +172,7 @@ const runnable fs.FileMode = 0o755
 
 func (in *Installer) moveAside(from, to hookFile) error {
 	if to.exists && string(to.data) != string(from.data) {
-		return hint.Add(fmt.Errorf("cannot move %s aside: %s holds another hook", Shown(in.p, from.path), Shown(in.p, to.path)),
+		return hint.Add(fmt.Errorf("cannot move %s aside: %s holds another hook", Shown(in.p.Root, from.path), Shown(in.p.Root, to.path)),
 			"delete the one that you no longer need, then try again")
 	}
 	in.move(from, to)

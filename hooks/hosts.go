@@ -2,11 +2,11 @@ package hooks
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/errlog-dev/errlog/internal/format/host"
-	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/templates"
 )
 
@@ -52,12 +52,12 @@ func HostNamed(name string) (Host, error) {
 
 // DetectHosts returns the hosts whose folder the project has.
 func (in *Installer) DetectHosts() []Host {
-	return slices.DeleteFunc(Hosts(), func(h Host) bool { return !h.IsUsed(in.p) })
+	return slices.DeleteFunc(Hosts(), func(h Host) bool { return !h.IsUsed(in.p.Root) })
 }
 
 // IsUsed reports whether a project has the host's folder.
-func (h Host) IsUsed(p *project.Project) bool {
-	return slices.ContainsFunc(h.row.Signs, func(name string) bool { return exists(p.Files.Path(name)) })
+func (h Host) IsUsed(root string) bool {
+	return slices.ContainsFunc(h.row.Signs, func(name string) bool { return exists(filepath.Join(root, name)) })
 }
 
 // entry is what goes into an event's list, as JSON.

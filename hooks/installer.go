@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/errlog-dev/errlog/internal/edit/block"
 	"github.com/errlog-dev/errlog/internal/edit/preview"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/changeset"
@@ -67,9 +66,21 @@ type Change struct {
 	Diff   string `json:"-"`
 }
 
-// NewInstaller starts an empty set of changes. Outside git it can only edit files.
-func NewInstaller(ctx context.Context, p *project.Project) (in *Installer, err error) {
-	in = &Installer{p: p, wanted: map[string]string{}}
+// projectAt returns the work tree around root, or outside git the folder itself.
+// It reads no settings, so broken ones stop nothing here.
+func projectAt(root string) *project.Project {
+	if p, err := project.Find(root, ""); err == nil && p.InGit {
+		return p
+	}
+	root, _ = filepath.Abs(root) // it fails only where no file can be opened either
+	return &project.Project{Root: root, Files: safefile.Dir(root)}
+}
+
+// NewInstaller starts an empty set of changes to the project in the folder root.
+// Outside git it can only edit files.
+func NewInstaller(ctx context.Context, root string) (in *Installer, err error) {
+	p := projectAt(root)
+	in = &Installer{Notes: []string{}, p: p, wanted: map[string]string{}}
 	if !p.InGit {
 		return in, nil
 	}
@@ -139,14 +150,9 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// RemoveBlock takes a marked block out, and the file if it held nothing else.
-func (in *Installer) RemoveBlock(ctx context.Context, name string, fence block.Fence) error {
-	return in.strip(ctx, name, fence.Remove)
-}
-
-// strip is Edit for removing. A file that cannot hold anything of errlog's,
+// Strip is Edit for removing. A file that cannot hold anything of errlog's,
 // such as a link out of the repository, does not stand in its way.
-func (in *Installer) strip(ctx context.Context, name string, edit func(old string) (string, error)) error {
+func (in *Installer) Strip(ctx context.Context, name string, edit func(old string) (string, error)) error {
 	if !mentionsErrlog(in.p, name) {
 		return nil
 	}
@@ -189,12 +195,12 @@ func (in *Installer) Plan() ([]Change, error) {
 	if err := errors.Join(in.planExclusions(), in.files.Check()); err != nil {
 		return nil, err
 	}
-	var changes []Change
+	changes := []Change{}
 	for _, step := range in.files.Steps() {
-		c := Change{Action: Update, Path: Shown(in.p, step.Dir.Path(step.Name))}
+		c := Change{Action: Update, Path: Shown(in.p.Root, step.Dir.Path(step.Name))}
 		switch {
 		case step.MoveTo != "":
-			c.Action, c.To = Move, Shown(in.p, step.Dir.Path(step.MoveTo))
+			c.Action, c.To = Move, Shown(in.p.Root, step.Dir.Path(step.MoveTo))
 		case step.Old == nil:
 			c.Action = Create
 		case step.New == nil:
@@ -240,9 +246,9 @@ func within(dir, path string) (string, bool) {
 	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
 }
 
-// Shown is a path as messages give it: from the root where it can be.
-func Shown(p *project.Project, path string) string {
-	if rel, ok := within(p.Root, path); ok {
+// Shown is a path as messages give it: from root where it can be.
+func Shown(root, path string) string {
+	if rel, ok := within(root, path); ok {
 		return rel
 	}
 	return path

@@ -170,7 +170,7 @@ func (in *Installer) editManager(ctx context.Context, file string, edit func(str
 func (in *Installer) removeFromManagers(ctx context.Context, name Name) error {
 	var errs []error
 	if dir, _ := huskyDir(in.p, in.dirs); dir != "" {
-		errs = append(errs, in.strip(ctx, dir+"/"+name.file(), func(old string) (string, error) {
+		errs = append(errs, in.Strip(ctx, dir+"/"+name.file(), func(old string) (string, error) {
 			rest, err := name.fence().Remove(old)
 			if rest == shebang && rest != old {
 				rest = ""
@@ -179,7 +179,7 @@ func (in *Installer) removeFromManagers(ctx context.Context, name Name) error {
 		}))
 	}
 	for _, file := range allLefthookConfigs(in.p) {
-		errs = append(errs, in.strip(ctx, file, func(old string) (string, error) {
+		errs = append(errs, in.Strip(ctx, file, func(old string) (string, error) {
 			switch path.Ext(file) {
 			case ".toml":
 				return name.fence().Remove(old)
@@ -194,7 +194,7 @@ func (in *Installer) removeFromManagers(ctx context.Context, name Name) error {
 			return yamledit.Remove(old, name.fence(), "", name.file(), "commands")
 		}))
 	}
-	return errors.Join(append(errs, in.strip(ctx, preCommitConfig, func(old string) (string, error) {
+	return errors.Join(append(errs, in.Strip(ctx, preCommitConfig, func(old string) (string, error) {
 		return yamledit.Remove(old, name.fence(), "[]", "repos")
 	}))...)
 }

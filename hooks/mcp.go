@@ -42,7 +42,7 @@ func (f mcpFile) add(old string) (string, error) {
 func (in *Installer) removeMCP(ctx context.Context, h Host) error {
 	var errs []error
 	for _, file := range h.row.MCP {
-		errs = append(errs, in.strip(ctx, file.Name, mcpFile(file).remove))
+		errs = append(errs, in.Strip(ctx, file.Name, mcpFile(file).remove))
 	}
 	return errors.Join(errs...)
 }

@@ -14,15 +14,16 @@ import (
 
 const attributesFile, ownAttributesFile = ".gitattributes", "info/attributes"
 
-// AddMergeDriver has git merge the records with errlog. A clone without the
-// driver in its configuration merges them as text.
-func (in *Installer) AddMergeDriver(ctx context.Context) error {
+// AddMergeDriver has git merge the records with errlog: the log at this path
+// from the root, the folder of its entries, the work log and the why-packs.
+// A clone without the driver in its configuration merges them as text.
+func (in *Installer) AddMergeDriver(ctx context.Context, log, entries string) error {
 	if !in.p.InGit {
 		return project.ErrNoGit
 	}
 	in.wanted[keyName], in.wanted[keyDriver] = "errlog's records, entry by entry", templates.MergeDriver()
-	log, body := in.p.Config.Log, ""
-	for _, pattern := range []string{anchored(log.File), anchored(log.Dir()) + "/*.txt", anchored(ailog.File), anchored(whypack.Dir) + "/*.md"} {
+	body := ""
+	for _, pattern := range []string{anchored(log), anchored(entries) + "/*.txt", anchored(ailog.File), anchored(whypack.Dir) + "/*.md"} {
 		if strings.ContainsAny(pattern, ` "`) {
 			pattern = strconv.Quote(pattern)
 		}
@@ -38,12 +39,12 @@ func (in *Installer) AddMergeDriver(ctx context.Context) error {
 // RemoveMergeDriver undoes AddMergeDriver.
 func (in *Installer) RemoveMergeDriver(ctx context.Context) error {
 	in.wanted[keyName], in.wanted[keyDriver] = "", ""
-	return errors.Join(in.RemoveBlock(ctx, attributesFile, fence()), in.editGitFile(ownAttributesFile, fence().Remove))
+	return errors.Join(in.Strip(ctx, attributesFile, fence().Remove), in.editGitFile(ownAttributesFile, fence().Remove))
 }
 
 // VerifyMergeDriver reports whether git merges the log with errlog.
-func VerifyMergeDriver(ctx context.Context, p *project.Project) Status {
-	log := p.Config.Log.File
+func VerifyMergeDriver(ctx context.Context, root, log string) Status {
+	p := projectAt(root)
 	if driver, _ := p.Git.Line(ctx, "config", keyDriver); !strings.Contains(driver, "hook merge") {
 		return Status{Problem: "the merge driver is not set up in this clone", Mend: "run errlog init"}
 	}

@@ -33,7 +33,8 @@ func Failure(err error, mend string) Status {
 }
 
 // Verify reports on a hook. It runs git once, and again if errlog is not on PATH.
-func Verify(ctx context.Context, p *project.Project, name Name) Status {
+func Verify(ctx context.Context, root string, name Name) Status {
+	p := projectAt(root)
 	if !p.InGit {
 		return Status{Problem: "this is not a git repository", Mend: "run git init, then errlog init"}
 	}
@@ -58,7 +59,7 @@ func (n Name) mend() string {
 // trace follows a hook from the file that git runs to the call of errlog.
 func trace(p *project.Project, dirs git.Dirs, name Name) Status {
 	file := readHook(filepath.Join(dirs.Hooks, name.file()))
-	where := Shown(p, file.path)
+	where := Shown(p.Root, file.path)
 	broken := func(mend, format string, args ...any) Status {
 		return Status{Problem: fmt.Sprintf(format, args...), Mend: mend}
 	}

@@ -77,6 +77,10 @@ func (a *app) parseAndRun(c command, args []string) error {
 	if err != nil {
 		return hint.Add(usagef("%w", err), fmt.Sprintf("see errlog %s --help", c.name))
 	}
+	// A Run method that also takes a *project.Project is given the one around the working folder.
+	if err := ctx.BindToProvider(a.project); err != nil {
+		return err
+	}
 	return ctx.Run(a)
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/errlog-dev/errlog/internal/index/record"
+	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/why"
 )
@@ -146,11 +147,7 @@ func (c whyContextCmd) Run(a *app) error { return a.printContext(c.Paths, record
 
 type whyStatusCmd struct{}
 
-func (whyStatusCmd) Run(a *app) error {
-	p, err := a.project()
-	if err != nil {
-		return err
-	}
+func (whyStatusCmd) Run(a *app, p *project.Project) error {
 	s, err := why.Look(a.ctx, p)
 	if err != nil {
 		return err

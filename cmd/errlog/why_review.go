@@ -35,13 +35,9 @@ func (whyAddCmd) Help() string {
   errlog why add "Keep sessions in SQLite" --touches store/ --body "One file is easier to back up."`
 }
 
-func (c whyAddCmd) Run(a *app) error {
+func (c whyAddCmd) Run(a *app, p *project.Project) error {
 	if (c.Name == "") == (c.Title == "") || c.Body == "" || len(c.Touches) == 0 {
 		return hint.Add(usagef("a decision needs one title, --body and --touches"), "see errlog why add --help")
-	}
-	p, err := a.project()
-	if err != nil {
-		return err
 	}
 	d, err := why.Add(a.ctx, p, c.Branch, whypack.Decision{
 		Title: c.Name + c.Title, Status: c.Status, Touches: c.Touches, Body: c.Body,
@@ -66,11 +62,7 @@ func (whyReviewCmd) Help() string {
 	return "With no terminal and no flag, it lists the decisions that await review."
 }
 
-func (c whyReviewCmd) Run(a *app) error {
-	p, err := a.project()
-	if err != nil {
-		return err
-	}
+func (c whyReviewCmd) Run(a *app, p *project.Project) error {
 	if err := a.reviewNamed(p, c.Approve, "approved", why.Approve); err != nil {
 		return err
 	}

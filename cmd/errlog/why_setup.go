@@ -40,11 +40,7 @@ const whatIsSent = `From now on, errlog reads this repository's Claude Code and 
 See it first with errlog why distill --dry-run. Stop it with errlog why off.
 `
 
-func (c whyInitCmd) Run(a *app) error {
-	p, err := a.project()
-	if err != nil {
-		return err
-	}
+func (c whyInitCmd) Run(a *app, p *project.Project) error {
 	r, err := distillsetup.Init(a.ctx, p, distillsetup.Options{
 		Backend: backend.Backend{Kind: c.Backend, Model: c.Model, URL: c.URL}, Agents: c.Agent, SelfOnly: c.SelfOnly,
 	})
@@ -118,11 +114,7 @@ func (c whyInitCmd) backfill(a *app, p *project.Project) error {
 
 type whyDoctorCmd struct{}
 
-func (whyDoctorCmd) Run(a *app) error {
-	p, err := a.project()
-	if err != nil {
-		return err
-	}
+func (whyDoctorCmd) Run(a *app, p *project.Project) error {
 	checks := distillsetup.Doctor(a.ctx, p)
 	if a.JSON {
 		return errors.Join(printList(a, checks), checksError(checks))

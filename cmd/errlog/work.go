@@ -5,6 +5,7 @@ import (
 
 	"github.com/errlog-dev/errlog/internal/app/worknotes"
 	"github.com/errlog-dev/errlog/internal/format/ailog"
+	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
 )
@@ -28,11 +29,7 @@ func (workCmd) Help() string {
 
 type workInitCmd struct{}
 
-func (workInitCmd) Run(a *app) error {
-	p, err := a.project()
-	if err != nil {
-		return err
-	}
+func (workInitCmd) Run(a *app, p *project.Project) error {
 	steps, err := worknotes.Init(p)
 	if err != nil {
 		return err
@@ -53,11 +50,7 @@ type workAddCmd struct {
 	Tag     []string `short:"t" sep:"none" help:"A tag. May repeat."`
 }
 
-func (c workAddCmd) Run(a *app) error {
-	p, err := a.project()
-	if err != nil {
-		return err
-	}
+func (c workAddCmd) Run(a *app, p *project.Project) error {
 	draft := worknotes.Draft{Msg: strings.Join(c.Message, " "), Agent: c.Agent, Tags: c.Tag}
 	if draft.Agent == "" && a.interactive() {
 		draft.Agent = "human"

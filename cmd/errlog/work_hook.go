@@ -10,11 +10,7 @@ import (
 
 type workInstallHookCmd struct{}
 
-func (workInstallHookCmd) Run(a *app) error {
-	p, err := a.project()
-	if err != nil {
-		return err
-	}
+func (workInstallHookCmd) Run(a *app, p *project.Project) error {
 	done, err := worknotes.InstallHook(a.ctx, p)
 	if err != nil {
 		return err

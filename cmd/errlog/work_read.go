@@ -9,6 +9,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/app/worknotes"
 	"github.com/errlog-dev/errlog/internal/format/ailog"
 	"github.com/errlog-dev/errlog/internal/index/search"
+	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
@@ -23,13 +24,9 @@ type workLogCmd struct {
 	Oneline bool `help:"One line a note."`
 }
 
-func (c workLogCmd) Run(a *app) error {
+func (c workLogCmd) Run(a *app, p *project.Project) error {
 	if c.Limit < 0 {
 		return usagef("--limit must be 1 or more")
-	}
-	p, err := a.project()
-	if err != nil {
-		return err
 	}
 	notes, problems, err := worknotes.List(p, worknotes.Filter{Tags: c.Tag, Agent: c.Agent, Limit: c.Limit})
 	if err != nil {
@@ -75,13 +72,9 @@ type workSearchCmd struct {
 	noteFilter
 }
 
-func (c workSearchCmd) Run(a *app) error {
+func (c workSearchCmd) Run(a *app, p *project.Project) error {
 	if c.Top < 1 {
 		return usagef("--top must be 1 or more")
-	}
-	p, err := a.project()
-	if err != nil {
-		return err
 	}
 	q := search.Query{Text: strings.Join(c.Query, " "), Top: c.Top, Tags: c.Tag, Agent: c.Agent, Progress: a.progress("indexing")}
 	hits, warnings, err := worknotes.Search(a.ctx, p, q)
@@ -108,11 +101,7 @@ func (c workSearchCmd) Run(a *app) error {
 
 type workReindexCmd struct{}
 
-func (workReindexCmd) Run(a *app) error {
-	p, err := a.project()
-	if err != nil {
-		return err
-	}
+func (workReindexCmd) Run(a *app, p *project.Project) error {
 	done, err := worknotes.Reindex(a.ctx, p, a.progress("indexing"))
 	if err != nil {
 		return err
@@ -127,11 +116,7 @@ func (workReindexCmd) Run(a *app) error {
 
 type workStatsCmd struct{}
 
-func (workStatsCmd) Run(a *app) error {
-	p, err := a.project()
-	if err != nil {
-		return err
-	}
+func (workStatsCmd) Run(a *app, p *project.Project) error {
 	s, problems, err := worknotes.Count(p)
 	if err != nil {
 		return err

@@ -54,12 +54,12 @@ func checkWiring(ctx context.Context, p *project.Project, s why.Status) []setup.
 	agents := check("agent hooks", setup.Fail, "no agent calls errlog at the end of a turn", "run errlog why init")
 	var live []string
 	for _, h := range readable() {
-		if h.Has(p, hooks.TurnEnd) {
+		if h.Has(p.Root, hooks.TurnEnd) {
 			live = append(live, h.Name)
 			agents = check("agent hooks", setup.OK, strings.Join(live, " and "), "")
 		}
 	}
-	sweep := hooks.Verify(ctx, p, hooks.PrePush)
+	sweep := hooks.Verify(ctx, p.Root, hooks.PrePush)
 	push := check("pre-push", setup.OK, "live through "+sweep.Via, "")
 	if !sweep.Live {
 		push = check("pre-push", setup.Fail, "not live: "+sweep.Problem, strings.Replace(sweep.Mend, "errlog init", "errlog why init", 1))

@@ -59,7 +59,7 @@ func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	in, err := hooks.NewInstaller(ctx, p)
+	in, err := hooks.NewInstaller(ctx, p.Root)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
 	status, err := why.Look(ctx, p)
 	r := &Report{
 		Recipient: status.Backend.Recipient(), SelfOnly: status.SelfOnly, Commits: !status.SelfOnly && settings.Sync == "auto",
-		Changes: append([]hooks.Change{}, changes...), Notes: append([]string{}, in.Notes...), Earlier: status.In(why.Earlier),
+		Changes: changes, Notes: in.Notes, Earlier: status.In(why.Earlier),
 	}
 	for _, c := range checkWiring(ctx, p, status) {
 		if c.State != setup.OK {
@@ -105,12 +105,12 @@ func readable() []hooks.Host {
 }
 
 func install(ctx context.Context, p *project.Project, in *hooks.Installer, agents []string) error {
-	hosts := slices.DeleteFunc(readable(), func(h hooks.Host) bool { return !slices.Contains(agents, h.Name) && !h.IsUsed(p) })
+	hosts := slices.DeleteFunc(readable(), func(h hooks.Host) bool { return !slices.Contains(agents, h.Name) && !h.IsUsed(p.Root) })
 	if len(hosts) == 0 {
 		hosts = readable()[:1]
 	}
 	in.Exclude(whypack.Dir)
-	errs := []error{in.AddGitHook(ctx, hooks.PrePush), in.AddMergeDriver(ctx)}
+	errs := []error{in.AddGitHook(ctx, hooks.PrePush), in.AddMergeDriver(ctx, p.Config.Log.File, p.Config.Log.Dir())}
 	for _, h := range hosts {
 		errs = append(errs, in.AddAgent(ctx, h, hooks.Memory|hooks.TurnEnd))
 	}
@@ -127,12 +127,12 @@ func Uninstall(ctx context.Context, p *project.Project) ([]hooks.Change, error) 
 	if err := state.Remove(); err != nil {
 		return nil, err
 	}
-	in, err := hooks.NewInstaller(ctx, p)
+	in, err := hooks.NewInstaller(ctx, p.Root)
 	if err != nil {
 		return nil, err
 	}
 	events, errs := hooks.TurnEnd, []error{setup.Uninstruct(ctx, in, setup.DecisionsFence())}
-	if !in.Exists(p.Config.Log.File) && !hooks.Verify(ctx, p, hooks.CommitMsg).Live {
+	if !in.Exists(p.Config.Log.File) && !hooks.Verify(ctx, p.Root, hooks.CommitMsg).Live {
 		// With no error log, nothing else uses these.
 		events |= hooks.Memory
 		errs = append(errs, in.RemoveGitHook(ctx, hooks.PrePush), in.RemoveMergeDriver(ctx), setup.Uninstruct(ctx, in, setup.ErrorsFence()))

@@ -125,5 +125,5 @@ func (ci CI) gitlabJob(others string) (string, error) {
 }
 
 func removeCI(ctx context.Context, in *hooks.Installer) error {
-	return errors.Join(in.RemoveBlock(ctx, githubFile, jobFence()), in.RemoveBlock(ctx, gitlabFile, jobFence()))
+	return errors.Join(in.Strip(ctx, githubFile, jobFence().Remove), in.Strip(ctx, gitlabFile, jobFence().Remove))
 }

@@ -49,7 +49,7 @@ func Doctor(ctx context.Context, dir, log string) ([]Check, error) {
 			return nil, err
 		}
 	}
-	return slices.Concat([]Check{settings, checkLog(p, Fail)}, checkGit(ctx, p, Fail, true), checkAgents(p)), nil
+	return slices.Concat([]Check{settings, checkLog(p, Fail)}, checkGit(ctx, p, Fail, true), checkAgents(ctx, p)), nil
 }
 
 // checkInit fails only where init has not done its own job: a log with errors,
@@ -58,8 +58,8 @@ func checkInit(ctx context.Context, p *project.Project, prove bool) []Check {
 	checks := append([]Check{checkLog(p, Warn)}, checkGit(ctx, p, Warn, prove)...)
 	if prove {
 		for _, h := range hooks.Hosts() {
-			if h.Has(p, hooks.Memory) {
-				checks = append(checks, checkHost(p, h, Warn))
+			if h.Has(p.Root, hooks.Memory) {
+				checks = append(checks, checkHost(ctx, p, h, Warn))
 			}
 		}
 	}
@@ -74,38 +74,38 @@ func fromStatus(name string, s hooks.Status, bad State, good string) Check {
 }
 
 func checkGit(ctx context.Context, p *project.Project, outside State, prove bool) []Check {
-	gate := hooks.Verify(ctx, p, hooks.CommitMsg)
+	gate := hooks.Verify(ctx, p.Root, hooks.CommitMsg)
 	if !p.InGit {
 		return []Check{fromStatus("gate", gate, outside, "")}
 	}
 	commit := fromStatus("gate", gate, Fail, "live through "+gate.Via)
 	if gate.Live && prove {
-		if err := hooks.Prove(ctx, p, gate); err != nil {
+		if err := hooks.Prove(ctx, p.Root, gate); err != nil {
 			commit = Check{"gate", Fail, "not live: " + err.Error(), "make sure that the errlog on PATH is this one, then run errlog init"}
 		} else {
 			commit.Detail += "; a trial refused an unlogged fix and took a logged one"
 		}
 	}
-	push := hooks.Verify(ctx, p, hooks.PrePush)
+	push := hooks.Verify(ctx, p.Root, hooks.PrePush)
 	return []Check{
 		commit,
 		fromStatus("pre-push", push, Fail, "live through "+push.Via),
-		fromStatus("merging", hooks.VerifyMergeDriver(ctx, p), Warn, "git merges the log entry by entry"),
+		fromStatus("merging", hooks.VerifyMergeDriver(ctx, p.Root, p.Config.Log.File), Warn, "git merges the log entry by entry"),
 	}
 }
 
-func checkHost(p *project.Project, h hooks.Host, bad State) Check {
-	s := hooks.VerifyAgent(p, h)
+func checkHost(ctx context.Context, p *project.Project, h hooks.Host, bad State) Check {
+	s := hooks.VerifyAgent(ctx, p.Root, h)
 	return fromStatus(h.Name, s, bad, "live through "+s.Via+"; a trial denied git commit -n")
 }
 
-func checkAgents(p *project.Project) []Check {
+func checkAgents(ctx context.Context, p *project.Project) []Check {
 	var checks []Check
 	for _, h := range hooks.Hosts() {
-		if h.Has(p, hooks.Memory) {
-			checks = append(checks, checkHost(p, h, Fail))
-		} else if h.IsUsed(p) {
-			checks = append(checks, checkHost(p, h, Warn))
+		if h.Has(p.Root, hooks.Memory) {
+			checks = append(checks, checkHost(ctx, p, h, Fail))
+		} else if h.IsUsed(p.Root) {
+			checks = append(checks, checkHost(ctx, p, h, Warn))
 		}
 	}
 	if f, ok := hookfailure.Last(p); ok {

@@ -69,7 +69,7 @@ func Open(ctx context.Context, dir, log string) (*project.Project, error) {
 
 // Init sets a project up. Run again, it mends what has come loose and changes nothing else.
 func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
-	in, err := hooks.NewInstaller(ctx, p)
+	in, err := hooks.NewInstaller(ctx, p.Root)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +80,8 @@ func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
 		return nil, err
 	}
 	if p.InGit {
-		if err := errors.Join(in.AddGitHook(ctx, hooks.CommitMsg), in.AddGitHook(ctx, hooks.PrePush), in.AddMergeDriver(ctx)); err != nil {
+		log := p.Config.Log
+		if err := errors.Join(in.AddGitHook(ctx, hooks.CommitMsg), in.AddGitHook(ctx, hooks.PrePush), in.AddMergeDriver(ctx, log.File, log.Dir())); err != nil {
 			return nil, err
 		}
 	}
@@ -168,7 +169,7 @@ func finish(ctx context.Context, p *project.Project, in *hooks.Installer, dryRun
 	changes, err := run(ctx)
 	return &Report{
 		Root: p.Root, DryRun: dryRun, Checks: []Check{}, Commit: []string{},
-		Changes: append([]hooks.Change{}, changes...), Notes: append([]string{}, in.Notes...),
+		Changes: changes, Notes: in.Notes,
 	}, err
 }
 

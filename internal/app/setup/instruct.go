@@ -73,11 +73,11 @@ func setWords(fence block.Fence, old, words string) (string, error) {
 
 // Uninstruct takes a marked block out of every file of instructions.
 func Uninstruct(ctx context.Context, in *hooks.Installer, fence block.Fence) error {
-	errs := []error{in.RemoveBlock(ctx, agentsFile, fence)}
+	errs := []error{in.Strip(ctx, agentsFile, fence.Remove)}
 	for _, h := range host.Installable() {
 		for _, file := range []string{h.Instructions.File, h.Instructions.Override, h.Instructions.Personal} {
 			if file != "" {
-				errs = append(errs, in.RemoveBlock(ctx, file, fence))
+				errs = append(errs, in.Strip(ctx, file, fence.Remove))
 			}
 		}
 	}

@@ -13,7 +13,7 @@ import (
 // Uninstall removes what init and its like installed, the cache and this
 // clone's own state. The records and .errlog.toml stay.
 func Uninstall(ctx context.Context, p *project.Project, dryRun bool) (*Report, error) {
-	in, err := hooks.NewInstaller(ctx, p)
+	in, err := hooks.NewInstaller(ctx, p.Root)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func Uninstall(ctx context.Context, p *project.Project, dryRun bool) (*Report, e
 		if _, err := os.Lstat(folder); err != nil {
 			continue
 		}
-		r.Changes = append(r.Changes, hooks.Change{Action: hooks.Remove, Path: hooks.Shown(p, folder)})
+		r.Changes = append(r.Changes, hooks.Change{Action: hooks.Remove, Path: hooks.Shown(p.Root, folder)})
 		if !dryRun {
 			// A link in the folder's place is removed, not followed.
 			if err := os.RemoveAll(folder); err != nil {
@@ -55,7 +55,7 @@ func Uninstall(ctx context.Context, p *project.Project, dryRun bool) (*Report, e
 func leftovers(ctx context.Context, p *project.Project) []string {
 	var notes []string
 	for _, name := range []hooks.Name{hooks.CommitMsg, hooks.PrePush} {
-		if s := hooks.Verify(ctx, p, name); s.Live {
+		if s := hooks.Verify(ctx, p.Root, name); s.Live {
 			notes = append(notes, s.Via+" still runs errlog for "+string(name)+" by a line that init did not write here; delete it yourself")
 		}
 	}

@@ -47,7 +47,7 @@ func New(ctx context.Context, p *project.Project, o Options) (*Brief, error) {
 	var changed []string
 	var asking sync.WaitGroup
 	defer asking.Wait()
-	asking.Go(func() { b.Gate = hooks.Verify(ctx, p, hooks.CommitMsg) })
+	asking.Go(func() { b.Gate = hooks.Verify(ctx, p.Root, hooks.CommitMsg) })
 	if o.Changed && p.InGit {
 		asking.Go(func() {
 			staged, unstaged, _ := p.Git.Changed(ctx) // the brief is worth having without them

@@ -23,7 +23,7 @@ func InstallHook(ctx context.Context, p *project.Project) (Installed, error) {
 	if err := refuseAilogsHook(ctx, p); err != nil {
 		return Installed{}, err
 	}
-	in, err := hooks.NewInstaller(ctx, p)
+	in, err := hooks.NewInstaller(ctx, p.Root)
 	if err != nil {
 		return Installed{}, err
 	}
@@ -37,10 +37,10 @@ func InstallHook(ctx context.Context, p *project.Project) (Installed, error) {
 	if err != nil {
 		return Installed{}, err
 	}
-	if s := hooks.Verify(ctx, p, hooks.PrepareCommitMsg); !s.Live {
+	if s := hooks.Verify(ctx, p.Root, hooks.PrepareCommitMsg); !s.Live {
 		return Installed{}, hint.Add(fmt.Errorf("%s", s.Problem), s.Mend)
 	}
-	return Installed{append([]hooks.Change{}, changes...), append([]string{}, in.Notes...)}, nil
+	return Installed{changes, in.Notes}, nil
 }
 
 // refuseAilogsHook stops where ailog would go on amending each commit. Its lines
