@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/errlog-dev/errlog/entry"
-	"github.com/errlog-dev/errlog/internal/edit/splice"
 	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
@@ -20,8 +19,8 @@ type Plan struct {
 // Change is the edits to one file.
 type Change struct {
 	File  *entry.File
-	Edits []splice.Edit
-	// Data is the file afterwards. It is nil for a file of single entries that has nothing left in it.
+	Edits []entry.Edit
+	// Data is the file afterwards. It is nil for a file in the log's folder that has nothing left in it.
 	Data []byte
 }
 
@@ -51,7 +50,7 @@ func New(log entry.Log, mainPath string, cutoff time.Time) (Plan, error) {
 		return plan, nil
 	}
 	if len(copies) > 0 {
-		changes[0].Edits = entry.Sorted(append(changes[0].Edits, main.Archive(copies)))
+		changes[0].Edits = append(changes[0].Edits, main.Archive(copies))
 	}
 	var after entry.Log
 	for i := range changes {
@@ -78,7 +77,7 @@ func due(e *entry.Entry, last string) bool {
 	return dated && e.Status == entry.Fixed && e.Date <= last
 }
 
-// foldedAlready finds the single entries that stand in the archive word for
+// foldedAlready finds the entries of the log's folder that stand in the archive word for
 // word, as they do after a run that was killed between two files.
 func foldedAlready(log entry.Log, main *entry.File) map[*entry.Entry]bool {
 	folded := map[*entry.Entry]bool{}

@@ -5,33 +5,46 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/errlog-dev/errlog/internal/edit/preview"
 	"github.com/errlog-dev/errlog/internal/edit/splice"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
-// Bytes returns the file with the edits made, in UTF-8.
-func (f *File) Bytes(edits ...splice.Edit) []byte {
+// Edit replaces the bytes of a file's Text from Start up to End.
+type Edit struct {
+	Start, End int
+	Text       string
+}
+
+// Bytes returns the file with the edits made, in UTF-8. They may be in any order, and must not overlap.
+func (f *File) Bytes(edits ...Edit) []byte {
 	var mark []byte
 	if f.BOM {
 		mark = []byte(text.BOM)
 	}
-	return splice.Apply(mark, f.Text, Sorted(edits))
+	return splice.Apply(mark, f.Text, inOrder(edits))
 }
 
-// Sorted puts edits in the order of the text.
-func Sorted(edits []splice.Edit) []splice.Edit {
-	slices.SortStableFunc(edits, splice.Compare)
-	return edits
+// Diff shows the edits as a unified diff.
+func (f *File) Diff(edits ...Edit) string { return preview.Edits(f.Path, f.Text, inOrder(edits)) }
+
+func inOrder(edits []Edit) []splice.Edit {
+	sorted := make([]splice.Edit, len(edits))
+	for i, e := range edits {
+		sorted[i] = splice.Edit{Start: e.Start, End: e.End, Text: e.Text}
+	}
+	slices.SortStableFunc(sorted, splice.Compare)
+	return sorted
 }
 
 // Add is the edit that puts an entry's lines where new ones go: above the
 // template and the archive, or else at the end.
-func (f *File) Add(lines string) splice.Edit { return f.insert(f.insertAt, lines) }
+func (f *File) Add(lines string) Edit { return f.insert(f.insertAt, lines) }
 
 // Archive is the edit that puts entries at the end of the archive section. A new
 // section goes last in the file, since agent-error-log takes all that follows
 // the title for archived.
-func (f *File) Archive(entries []*Entry) splice.Edit {
+func (f *File) Archive(entries []*Entry) Edit {
 	var b strings.Builder
 	at := f.archiveEnd
 	if f.archiveStart == 0 {
@@ -66,7 +79,7 @@ func withEOL(lines, from, to string) string {
 }
 
 // insert puts lines after the last text before a place, with a blank line on each side.
-func (f *File) insert(before int, lines string) splice.Edit {
+func (f *File) insert(before int, lines string) Edit {
 	at := f.overBlanks(before)
 	if at > 0 {
 		lines = f.EOL + lines
@@ -77,7 +90,7 @@ func (f *File) insert(before int, lines string) splice.Edit {
 	if at == before && at < len(f.Text) {
 		lines += f.EOL
 	}
-	return splice.Edit{Start: at, End: at, Text: lines}
+	return Edit{Start: at, End: at, Text: lines}
 }
 
 // overBlanks goes back from the start of a line to that of the blank lines above it.
@@ -93,18 +106,18 @@ func (f *File) overBlanks(at int) int {
 }
 
 // Replace is the edit that gives the entry other lines.
-func (e *Entry) Replace(lines string) splice.Edit {
-	return splice.Edit{Start: e.Start, End: e.End, Text: lines}
+func (e *Entry) Replace(lines string) Edit {
+	return Edit{Start: e.Start, End: e.End, Text: lines}
 }
 
 // Remove is the edit that takes the entry out, with the blank lines above it.
-func (e *Entry) Remove() splice.Edit {
-	return splice.Edit{Start: e.File.overBlanks(e.Start), End: e.End}
+func (e *Entry) Remove() Edit {
+	return Edit{Start: e.File.overBlanks(e.Start), End: e.End}
 }
 
 // Tidy lists the edits that give every entry errlog's layout and a blank line above it.
-func (f *File) Tidy() []splice.Edit {
-	var edits []splice.Edit
+func (f *File) Tidy() []Edit {
+	var edits []Edit
 	for i := range f.Entries {
 		e := &f.Entries[i]
 		lines := e.Tidy()

@@ -15,24 +15,6 @@ import (
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
-// The names of the fields that errlog reads.
-const (
-	FieldError  = "ERROR"
-	FieldCause  = "CAUSE"
-	FieldFix    = "FIX"
-	FieldStatus = "STATUS"
-	FieldFiles  = "FILES"
-	FieldTried  = "TRIED"
-	FieldSeen   = "SEEN"
-	FieldLesson = "LESSON"
-	FieldForbid = "FORBID"
-)
-
-// fieldNames is the order in which errlog writes them.
-var fieldNames = [...]string{
-	FieldError, FieldCause, FieldFix, FieldStatus, FieldFiles, FieldTried, FieldSeen, FieldLesson, FieldForbid,
-}
-
 // The two statuses that errlog itself sets.
 const (
 	Fixed = "FIXED"
@@ -52,21 +34,6 @@ const (
 
 	idLength = 8
 )
-
-// Values is what an entry says.
-type Values struct {
-	Date   string // as 2027-01-02, or Always, or a tag that is neither, as typed
-	Area   string
-	Error  string
-	Cause  string
-	Fix    string
-	Status string // its first word, in upper case
-	Lesson string
-	Files  []string
-	Tried  []string
-	Seen   []string
-	Forbid []string
-}
 
 // Entry is one logged error, and where it stands.
 type Entry struct {
@@ -165,7 +132,7 @@ func (f *File) Lines(piece string) int { return strings.Count(piece, f.lineEnd()
 // lineEnd is the byte that ends a line.
 func (f *File) lineEnd() string { return f.EOL[len(f.EOL)-1:] }
 
-// Log is the main file, if there is one, then the files of single entries.
+// Log is the main file, if there is one, then the files in the log's folder.
 type Log []*File
 
 // All yields every entry, archived ones too.

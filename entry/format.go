@@ -14,11 +14,11 @@ type style struct{ indent, eol string }
 
 const plainIndent = "  "
 
-// Settle puts values in the form in which they read back: no white space around
+// Normalize puts values in the form in which they read back: no white space around
 // a value or at the end of a line, LF between lines, and the AREA on one line.
 // It refuses what a log cannot hold.
-func (v *Values) Settle() error {
-	settled := Values{Date: plainDate(strings.TrimSpace(v.Date)), Area: strings.Join(strings.Fields(v.Area), " ")}
+func (v *Values) Normalize() error {
+	normal := Values{Date: plainDate(strings.TrimSpace(v.Date)), Area: strings.Join(strings.Fields(v.Area), " ")}
 	for name, value := range v.Each {
 		if len(value) > MaxValue {
 			return hint.Add(fmt.Errorf("%s is over the limit of %s", name, text.Size(MaxValue)), "keep the lines that identify the error")
@@ -30,42 +30,30 @@ func (v *Values) Settle() error {
 		for i, line := range lines {
 			lines[i] = trimEnd(line)
 		}
-		settled.set(name, strings.TrimSpace(strings.Join(lines, "\n")))
+		if name != FieldArea {
+			bodySpecs[rank(name)].set(&normal, strings.TrimSpace(strings.Join(lines, "\n")))
+		}
 	}
-	*v = settled
+	*v = normal
 	return nil
 }
 
-// Each yields the AREA and each field that has a value, by name.
-func (v *Values) Each(yield func(name, value string) bool) {
-	if !yield("AREA", v.Area) {
-		return
-	}
-	for _, name := range fieldNames {
-		for _, value := range v.get(name) {
-			if !yield(name, value) {
-				return
-			}
-		}
-	}
-}
-
-// Format writes settled values as an entry's lines.
+// Format writes normalized values as an entry's lines.
 func (v *Values) Format(eol string) string {
 	s := style{plainIndent, eol}
 	out := s.header(v.Date, v.Area)
-	for _, name := range fieldNames {
-		out += s.fields(name, v.written(name))
+	for _, spec := range bodySpecs {
+		out += s.fields(spec.Name, spec.written(v))
 	}
 	return out
 }
 
 // written is get, with the full stop that agent-error-log puts after a status.
-func (v *Values) written(name string) []string {
-	if name == FieldStatus && v.Status != "" {
+func (s *Spec) written(v *Values) []string {
+	if s.Name == FieldStatus && v.Status != "" {
 		return []string{v.Status + "."}
 	}
-	return v.get(name)
+	return s.get(v)
 }
 
 func (s style) header(tag, area string) string { return trimEnd("["+tag+"] AREA: "+area) + s.eol }
@@ -159,8 +147,8 @@ func (p *parts) put(name string, values []string) {
 func (p *parts) replace(name string, fresh []part) {
 	named := func(f part) bool { return f.name == name }
 	at := slices.IndexFunc(p.fields, named)
-	if rank := slices.Index(fieldNames[:], name); at < 0 && rank >= 0 {
-		at = slices.IndexFunc(p.fields, func(f part) bool { return slices.Index(fieldNames[:], f.name) > rank })
+	if at < 0 && rank(name) >= 0 {
+		at = slices.IndexFunc(p.fields, func(f part) bool { return rank(f.name) > rank(name) })
 	}
 	if at < 0 {
 		at = len(p.fields)
@@ -192,19 +180,19 @@ func (e *Entry) With(want *Values) string {
 	} else if want.Area != e.Area {
 		p.header = p.style.header(e.tag(), want.Area) + e.afterHeader(&p)
 	}
-	for _, name := range fieldNames {
-		if slices.Equal(e.get(name), want.get(name)) {
+	for _, spec := range bodySpecs {
+		if spec.equal(&e.Values, want) {
 			continue
 		}
-		values, old := want.written(name), p.values(name)
-		if name == FieldStatus && e.Status != "" {
+		values, old := spec.written(want), p.values(spec.Name)
+		if spec.Name == FieldStatus && e.Status != "" {
 			start, end := statusWord(old[0])
 			values = []string{old[0][:start] + want.Status + old[0][end:]}
 		}
-		if !isList(name) && len(old) > 1 {
+		if spec.List == nil && len(old) > 1 {
 			values = append(values, old[1:]...) // repeats are the user's text
 		}
-		p.put(name, values)
+		p.put(spec.Name, values)
 	}
 	return p.String()
 }

@@ -75,7 +75,8 @@ func cutHeader(body string) (tag, area string, ok bool) {
 		return "", "", false
 	}
 	tag, rest, _ := strings.Cut(body[1:], "]")
-	if rest = strings.TrimSpace(rest); !hasPrefixFold(rest, "AREA") {
+	rest = strings.TrimSpace(rest)
+	if !hasPrefixFold(rest, "AREA") {
 		return "", "", false
 	}
 	n, ok := cutColon(rest[4:])
@@ -83,9 +84,10 @@ func cutHeader(body string) (tag, area string, ok bool) {
 }
 
 // cutField reads "NAME:". A name of errlog's is in any case and has its index in
-// fieldNames. Any other must be in upper case, so that "KeyError:" stays text.
+// bodySpecs. Any other must be in upper case, so that "KeyError:" stays text.
 func cutField(body string) (name string, known, length int) {
-	for i, field := range fieldNames {
+	for i := range bodySpecs {
+		field := bodySpecs[i].Name
 		if n := len(field); len(body) > n && body[0] == field[0] && body[n] == ':' && body[:n] == field {
 			return field, i, n + 1 // as nearly every field is written
 		}
@@ -102,8 +104,8 @@ func cutField(body string) (name string, known, length int) {
 	if !ok || n < 2 {
 		return "", -1, 0
 	}
-	for i, field := range fieldNames {
-		if len(field) == n && hasPrefixFold(body, field) {
+	for i := range bodySpecs {
+		if field := bodySpecs[i].Name; len(field) == n && hasPrefixFold(body, field) {
 			return field, i, n + colon
 		}
 	}
@@ -111,10 +113,6 @@ func cutField(body string) (name string, known, length int) {
 		return "", -1, 0
 	}
 	return body[:n], -1, n + colon
-}
-
-func isList(name string) bool {
-	return name == FieldFiles || name == FieldTried || name == FieldSeen || name == FieldForbid
 }
 
 // nearHeader spots a header that is indented, in a list, or short of its tag or
@@ -139,7 +137,8 @@ func nearHeader(s *span) (near, template bool) {
 // readValue joins a value's lines. They lose the indentation that they share,
 // but none past the value's own column, so a traceback keeps its shape.
 func readValue(first, rest, sep string, column int) string {
-	if first = strings.TrimSpace(first); rest == "" {
+	first = strings.TrimSpace(first)
+	if rest == "" {
 		return first
 	}
 	if first == "" {
@@ -165,7 +164,8 @@ func readValue(first, rest, sep string, column int) string {
 // statusWord finds the word that counts in a STATUS.
 func statusWord(value string) (start, end int) {
 	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-	if start = strings.IndexFunc(value, inWord); start < 0 {
+	start = strings.IndexFunc(value, inWord)
+	if start < 0 {
 		return 0, len(value)
 	}
 	end = len(value)
@@ -175,10 +175,16 @@ func statusWord(value string) (start, end int) {
 	return start, start + len(strings.TrimRight(value[start:end], "_-'"))
 }
 
+func plainStatus(value string) string {
+	start, end := statusWord(value)
+	return strings.ToUpper(value[start:end])
+}
+
 // appendItems splits a list at commas and line ends.
 func appendItems(list []string, value string) []string {
 	for item := range strings.SplitSeq(strings.ReplaceAll(value, "\n", ","), ",") {
-		if item = strings.TrimFunc(item, func(r rune) bool { return r == '`' || unicode.IsSpace(r) }); item != "" {
+		item = strings.TrimFunc(item, func(r rune) bool { return r == '`' || unicode.IsSpace(r) })
+		if item != "" {
 			list = append(list, item)
 		}
 	}

@@ -108,16 +108,16 @@ func takeApart(f *File, eol string) *apart {
 // followRenames gives an entry its key in base where the header does not tell:
 // the header was edited, or entries that share one changed their order.
 func (a *apart) followRenames(base *apart) {
-	type story struct{ err, cause string }
+	type symptom struct{ err, cause string }
 	same := func(x, y *placed) bool { return x != nil && y != nil && x.Error == y.Error && x.Cause == y.Cause }
-	lost := map[story][]*placed{}
+	lost := map[symptom][]*placed{}
 	for _, old := range base.entries {
 		if !same(old, a.byKey[old.key]) && old.Error != "" {
-			lost[story{old.Error, old.Cause}] = append(lost[story{old.Error, old.Cause}], old)
+			lost[symptom{old.Error, old.Cause}] = append(lost[symptom{old.Error, old.Cause}], old)
 		}
 	}
 	for _, e := range a.entries {
-		like := lost[story{e.Error, e.Cause}]
+		like := lost[symptom{e.Error, e.Cause}]
 		if len(like) == 0 || same(base.byKey[e.key], e) {
 			continue
 		}
@@ -125,7 +125,7 @@ func (a *apart) followRenames(base *apart) {
 		if other != nil && (other.Date != e.Date || other.Area != e.Area) {
 			continue // that entry is still there, with its text edited
 		}
-		lost[story{e.Error, e.Cause}] = like[1:]
+		lost[symptom{e.Error, e.Cause}] = like[1:]
 		delete(a.byKey, e.key)
 		if other != nil {
 			other.key, a.byKey[e.key] = e.key, other
@@ -243,16 +243,16 @@ func mergeField(name string, base, ours, theirs []string) (merged []string, clea
 		return ours, true
 	case o == b:
 		return theirs, true
-	case name == FieldTried, name == FieldForbid:
+	case rank(name) < 0, bodySpecs[rank(name)].List == nil:
+		return nil, false
+	case !bodySpecs[rank(name)].Commas:
 		return mergeSets(base, ours, theirs), true
-	case name == FieldFiles, name == FieldSeen:
-		items := func(values []string) []string { return appendItems(nil, strings.Join(values, ",")) }
-		if all := mergeSets(items(base), items(ours), items(theirs)); len(all) > 0 {
-			return []string{strings.Join(all, ", ")}, true
-		}
-		return nil, true
 	}
-	return nil, false
+	items := func(values []string) []string { return appendItems(nil, strings.Join(values, ",")) }
+	if all := mergeSets(items(base), items(ours), items(theirs)); len(all) > 0 {
+		return []string{strings.Join(all, ", ")}, true
+	}
+	return nil, true
 }
 
 // mergeSets keeps what either side added, less what either removed.

@@ -175,7 +175,7 @@ func (l Log) Nearest(name string, n int) []*Entry {
 // and after them. In scripts that use no spaces, each character is a word.
 func appendWords(out []byte, s string) []byte {
 	start := len(out)
-	// Words end at no rhythm that a processor can foresee, so the loop has no branch on them.
+	// The loop does not branch on the end of a word, which a processor cannot predict.
 	out = append(slices.Grow(out, len(s)+2), ' ')
 	room, n, last, all := out[len(out):][:len(s)+1], 0, byte(' '), byte(0)
 	for i := range len(s) {

@@ -44,19 +44,19 @@ func unparsed(path, src string) *File {
 
 func (f *File) parse() {
 	src := f.Text
-	// A header ends whatever came before it, so the stretches between headers can be read side by side.
+	// A header ends whatever came before it, so batches of entries can be read in parallel.
 	starts := headerStarts(src, f.lineEnd()[0])
 	f.Entries = make([]Entry, len(starts))
-	parsers := make([]parser, 1+max(0, len(starts)-1)/stretch)
+	parsers := make([]parser, 1+max(0, len(starts)-1)/batchSize)
 	read := func(i int) {
 		from, to := 0, len(src)
 		if i > 0 {
-			from = starts[i*stretch]
+			from = starts[i*batchSize]
 		}
 		if i+1 < len(parsers) {
-			to = starts[(i+1)*stretch]
+			to = starts[(i+1)*batchSize]
 		}
-		parsers[i] = parser{file: f, room: f.Entries[i*stretch:]}
+		parsers[i] = parser{file: f, room: f.Entries[i*batchSize:]}
 		parsers[i].run(from, to)
 	}
 	if len(parsers) == 1 {
@@ -66,7 +66,7 @@ func (f *File) parse() {
 	}
 	lines := 0
 	for i := range parsers {
-		for n := i * stretch; n < min((i+1)*stretch, len(starts)); n++ {
+		for n := i * batchSize; n < min((i+1)*batchSize, len(starts)); n++ {
 			f.Entries[n].Line += lines
 		}
 		for _, odd := range parsers[i].oddities {
@@ -77,8 +77,8 @@ func (f *File) parse() {
 	f.findSections()
 }
 
-// stretch is the number of entries that one goroutine reads at a time.
-const stretch = 256
+// batchSize is the number of entries that one goroutine reads at a time.
+const batchSize = 256
 
 // headerStarts finds where each entry begins.
 func headerStarts(src string, sep byte) []int {
@@ -115,14 +115,14 @@ type parser struct {
 
 	entry  *Entry // the one being read, if any
 	indent int    // of its first field; -1 before that
-	has    uint   // a bit for each of fieldNames that it has
+	has    uint   // a bit for each of bodySpecs that it has
 	field  openField
 	loose  bool // prose has come since the field; it is part of the value only if another field follows
 }
 
 type openField struct {
 	Field
-	known      int // index into fieldNames, or -1
+	known      int // index into bodySpecs, or -1
 	valueStart int
 	firstEnd   int // of its first line
 	column     int // where errlog would align the value's further lines
@@ -148,7 +148,8 @@ func (p *parser) run(from, to int) {
 		var skip int
 		s.indent, skip = indentOf(src[s.start:s.end], math.MaxInt)
 		s.bodyStart = s.start + skip
-		if s.body = trimEnd(src[s.bodyStart:s.end]); s.body != "" {
+		s.body = trimEnd(src[s.bodyStart:s.end])
+		if s.body != "" {
 			p.take(&s)
 			p.lastText = s.end
 		}
@@ -218,7 +219,7 @@ func (p *parser) takeField(s *span) bool {
 	if name == "" {
 		return false
 	}
-	again := known >= 0 && p.has&(1<<known) != 0 && !isList(name)
+	again := known >= 0 && p.has&(1<<known) != 0 && bodySpecs[known].List == nil
 	if p.indent < 0 {
 		if known < 0 {
 			return false
@@ -226,7 +227,7 @@ func (p *parser) takeField(s *span) bool {
 		p.indent = s.indent
 	}
 	// Out of line with the others, or set apart from a whole entry, it is likelier prose.
-	apart := p.complete() && (p.loose || s.start > p.lastText)
+	apart := (p.loose || s.start > p.lastText) && p.complete()
 	if s.indent > p.indent || (s.indent < p.indent && (known < 0 || again || apart)) || (apart && known < 0) {
 		return false
 	}
@@ -242,7 +243,8 @@ func (p *parser) takeField(s *span) bool {
 	f := &p.field
 	f.Name, f.Line, f.Start, f.End = name, p.line, s.start, s.end
 	f.known, f.valueStart, f.firstEnd, f.column = known, s.bodyStart+skip, s.end, s.indent+len(name)+2
-	if p.loose = false; again {
+	p.loose = false
+	if again {
 		p.field.known = -1
 	} else if known >= 0 {
 		p.has |= 1 << known
@@ -265,9 +267,14 @@ func (p *parser) takeText(s *span) {
 	}
 }
 
+// complete reports whether the entry has had every required field.
 func (p *parser) complete() bool {
-	const required = 1<<0 | 1<<1 | 1<<3 // ERROR, CAUSE and STATUS in fieldNames
-	return p.has&required == required
+	for i := range bodySpecs {
+		if bodySpecs[i].Required && p.has&(1<<i) == 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *parser) odd(kind OddKind) { p.oddities = append(p.oddities, Oddity{kind, p.line}) }
@@ -280,7 +287,7 @@ func (p *parser) closeField() {
 	f.Value = readValue(p.file.Text[f.valueStart:f.firstEnd], p.file.Text[f.firstEnd:f.End], p.file.lineEnd(), f.column)
 	p.entry.End = f.End
 	if f.known >= 0 {
-		p.entry.set(f.Name, f.Value)
+		bodySpecs[f.known].set(&p.entry.Values, f.Value)
 	}
 	if p.keep {
 		p.fields = append(p.fields, f.Field)

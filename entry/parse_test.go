@@ -114,7 +114,7 @@ func anyValues(t *rapid.T) Values {
 		Fix: value.Draw(t, "fix"), Status: Open, Lesson: value.Draw(t, "lesson"),
 		Files: rapid.SliceOfN(value, 0, 2).Draw(t, "files"), Tried: rapid.SliceOfN(value, 0, 2).Draw(t, "tried"),
 	}
-	if err := v.Settle(); err != nil {
+	if err := v.Normalize(); err != nil {
 		t.Fatal(err)
 	}
 	return v
@@ -181,7 +181,7 @@ func TestTracebackKeepsItsShape(t *testing.T) {
 	} {
 		v := cleanValues
 		v.Error = trace
-		if err := v.Settle(); err != nil {
+		if err := v.Normalize(); err != nil {
 			t.Fatal(err)
 		}
 		if got := Parse("", v.Format("\n")).Entries[0].Error; got != trace {
@@ -212,7 +212,7 @@ func TestFind(t *testing.T) {
 }
 
 func TestLongLogReadsInStretches(t *testing.T) {
-	const n = 3*stretch + 1
+	const n = 3*batchSize + 1
 	block := clean + "AREA: near\n"
 	f := Parse("", strings.Repeat(block, n)+"==========\nARCHIVED ENTRIES\n==========\n"+strings.Repeat(block, n))
 	if len(f.Entries) != 2*n || len(f.Oddities) != 2*n {

@@ -18,7 +18,8 @@ func (f *File) Revise(path string, data []byte) (*File, error) {
 		return nil, err
 	}
 	head, tail := next.Shared(f)
-	// Shared values keep the text that they were cut from alive, so now and then a fresh start is due.
+	// Reused values point into earlier versions' text, and keep it in memory. Once
+	// that adds up to twice the file, all is parsed anew.
 	if head+tail == 0 || f.borrowed > 2*len(next.Text) {
 		next.parse()
 		return next, nil

@@ -74,24 +74,25 @@ func Check(log entry.Log, statuses []string) []Finding {
 }
 
 // Errors lists only what fails a log, which is all that the gate asks. It passes
-// over what is the same in sound, a file that is known to have none, or else nil.
-func Errors(log entry.Log, sound *entry.File) []Finding { return inspect(log, sound, (*report).errors) }
+// over the entries that are the same in clean, a file known to have no errors, which may be nil.
+func Errors(log entry.Log, clean *entry.File) []Finding { return inspect(log, clean, (*report).errors) }
 
-// inspect runs look on stretches of each file, side by side.
-func inspect(log entry.Log, sound *entry.File, look func(*report)) []Finding {
-	const stretch = 256 // entries
+// inspect runs look on batches of each file's entries, in parallel.
+func inspect(log entry.Log, clean *entry.File, look func(*report)) []Finding {
+	const batchSize = 256 // entries
 	var reports []report
 	for _, f := range log {
-		head, tail := f.Shared(sound)
-		for from, end := head, len(f.Entries)-tail; from == head || from < end; from += stretch {
-			reports = append(reports, report{file: f, first: from == head, from: from, to: min(from+stretch, end)})
+		head, tail := f.Shared(clean)
+		for from, end := head, len(f.Entries)-tail; from == head || from < end; from += batchSize {
+			reports = append(reports, report{file: f, first: from == head, from: from, to: min(from+batchSize, end)})
 		}
 	}
 	parallel.Each(len(reports), func() func(int) { return func(i int) { look(&reports[i]) } })
 	var all []Finding
 	start := 0 // of this file's findings
 	for i, r := range reports {
-		if all = append(all, r.findings...); i+1 == len(reports) || reports[i+1].file != r.file {
+		all = append(all, r.findings...)
+		if i+1 == len(reports) || reports[i+1].file != r.file {
 			slices.SortStableFunc(all[start:], func(a, b Finding) int { return cmp.Compare(a.Line, b.Line) })
 			start = len(all)
 		}
@@ -156,13 +157,12 @@ func (r *report) errors() {
 		r.structure()
 	}
 	r.secrets()
+	required := slices.DeleteFunc(slices.Clone(entry.Specs()), func(s entry.Spec) bool { return !s.Required })
 	for i := r.from; i < r.to; i++ {
 		e := &r.file.Entries[i]
-		for _, field := range [...]struct{ name, value string }{
-			{"AREA", e.Area}, {entry.FieldError, e.Error}, {entry.FieldCause, e.Cause}, {entry.FieldStatus, e.Status},
-		} {
-			if field.value == "" {
-				r.add(Error, "missing-field", e.Line, "%s has no %s%s", title(e), field.name, buried(e, field.name))
+		for _, spec := range required {
+			if *spec.Text(&e.Values) == "" {
+				r.add(Error, "missing-field", e.Line, "%s has no %s%s", title(e), spec.Name, buried(e, spec.Name))
 			}
 		}
 		for _, pattern := range e.Forbid {

@@ -1,7 +1,12 @@
 package main
 
 import (
+	"fmt"
 	"os"
+	"reflect"
+	"slices"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
@@ -10,25 +15,36 @@ import (
 	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
-// entryFlags are an entry's fields, for every command that sets them.
-type entryFlags struct {
-	Area   string   `placeholder:"TEXT" help:"What broke, in a few words. A commit names the entry by it."`
-	Error  string   `placeholder:"TEXT" help:"The symptom, such as the error message."`
-	Cause  string   `placeholder:"TEXT" help:"Why it happened."`
-	Fix    string   `placeholder:"TEXT" help:"What mends it."`
-	Status string   `placeholder:"WORD" help:"FIXED, PARTIAL, OPEN, MITIGATED or WORKAROUND."`
-	File   []string `placeholder:"PATH" sep:"none" help:"A file or pattern that the error concerns. May repeat."`
-	Tried  []string `placeholder:"TEXT" sep:"none" help:"An attempt that failed. May repeat."`
-	Lesson string   `placeholder:"TEXT" help:"The rule to follow from now on."`
-	Forbid []string `placeholder:"REGEXP" sep:"none" help:"What lines added to those files may not match. May repeat."`
+// entryFlags are an entry's fields, for every command that sets them. Kong reads flags
+// from struct tags, so each is a struct of one field, made from the table of fields.
+type entryFlags struct{ kong.Plugins }
+
+func flagged() []entry.Spec {
+	return slices.DeleteFunc(slices.Clone(entry.Specs()), func(s entry.Spec) bool { return s.Flag == "" })
 }
 
-func (f entryFlags) values(p *project.Project) (entry.Values, error) {
-	files, err := errorlog.FromRoot(p, f.File)
-	return entry.Values{
-		Area: f.Area, Error: f.Error, Cause: f.Cause, Fix: f.Fix, Status: f.Status,
-		Files: files, Tried: f.Tried, Lesson: f.Lesson, Forbid: f.Forbid,
-	}, err
+func (f *entryFlags) declare() {
+	for _, spec := range flagged() {
+		tag := fmt.Sprintf(`name:%q placeholder:%q help:%q sep:"none"`, spec.Flag, spec.Placeholder, spec.Help)
+		field := reflect.StructField{Name: spec.Name, Type: reflect.TypeFor[string](), Tag: reflect.StructTag(tag)}
+		if spec.List != nil {
+			field.Type = reflect.TypeFor[[]string]()
+		}
+		f.Plugins = append(f.Plugins, reflect.New(reflect.StructOf([]reflect.StructField{field})).Interface())
+	}
+}
+
+func (f entryFlags) values(p *project.Project) (v entry.Values, err error) {
+	for i, spec := range flagged() {
+		switch typed := reflect.ValueOf(f.Plugins[i]).Elem().Field(0).Interface().(type) {
+		case string:
+			*spec.Text(&v) = typed
+		case []string:
+			*spec.List(&v) = typed
+		}
+	}
+	v.Files, err = errorlog.FromRoot(p, v.Files)
+	return v, err
 }
 
 type addCmd struct {
@@ -91,9 +107,9 @@ func (c addCmd) drafts(a *app, p *project.Project) ([]entry.Values, error) {
 	if err != nil {
 		return nil, err
 	}
-	flagged := v.Area+v.Error+v.Cause != ""
+	given := v.Area+v.Error+v.Cause != ""
 	switch {
-	case flagged && (c.Stdin || c.FromJSON != ""):
+	case given && (c.Stdin || c.FromJSON != ""):
 		return nil, usagef("--area, --error and --cause cannot go with --stdin or --from-json")
 	case c.FromJSON != "":
 		in := a.in
@@ -105,12 +121,12 @@ func (c addCmd) drafts(a *app, p *project.Project) ([]entry.Values, error) {
 		}
 		drafts, err := errorlog.FromJSON(in, in.Name())
 		for i := range drafts {
-			errorlog.Overlay(&drafts[i], &v)
+			drafts[i].Overlay(&v)
 		}
 		return drafts, err
-	case !flagged && !isTerminal(a.in):
+	case !given && !isTerminal(a.in):
 		piped, err := errorlog.FromLines(a.in)
-		errorlog.Overlay(&piped, &v)
+		piped.Overlay(&v)
 		return []entry.Values{piped}, err
 	case c.Stdin:
 		return nil, hint.New("--stdin needs piped input", "leave it out to get a form")
@@ -125,11 +141,11 @@ func (c addCmd) drafts(a *app, p *project.Project) ([]entry.Values, error) {
 }
 
 func askNew(p *project.Project, v *entry.Values) error {
-	log, err := errorlog.LoadSound(p)
+	log, err := errorlog.LoadChecked(p)
 	if err != nil {
 		return err
 	}
 	typed, err := newEntryForm(*v, nil, log, p.Config.Log.Statuses).ask()
-	errorlog.Overlay(v, &typed)
+	v.Overlay(&typed)
 	return err
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
-	"github.com/errlog-dev/errlog/internal/edit/preview"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
@@ -40,7 +39,7 @@ func (c archiveCmd) Run(a *app) error {
 		a.printf("Archived %s in %s.\n", moved, p.Config.Log.File)
 	default:
 		for _, change := range plan.Changes {
-			a.printf("%s", preview.Edits(change.File.Path, change.File.Text, change.Edits))
+			a.printf("%s", change.File.Diff(change.Edits...))
 		}
 		a.printf("%s would move. Nothing was changed: run this again with --apply.\n", moved)
 	}

@@ -78,8 +78,14 @@ func commands() []command {
 	}
 }
 
-// modelOf is a command's model function.
-func modelOf[T any]() model { return new(T) }
+// modelOf is a command's model function. A command may declare more flags than its tags do.
+func modelOf[T any]() model {
+	m := model(new(T))
+	if flags, ok := m.(interface{ declare() }); ok {
+		flags.declare()
+	}
+	return m
+}
 
 // listed is the commands that people type.
 func listed() []command {

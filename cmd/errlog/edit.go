@@ -98,7 +98,7 @@ func (c editCmd) Run(a *app) error {
 		if !a.interactive() {
 			return nil, hint.Add(usagef("say what to change, such as --cause TEXT"), "see errlog edit --help")
 		}
-		log, err := errorlog.LoadSound(p)
+		log, err := errorlog.LoadChecked(p)
 		if err != nil {
 			return nil, err
 		}

@@ -24,15 +24,16 @@ type entryForm struct {
 // newEntryForm fills the form in with v. The entry that is being edited, if
 // any, may keep its AREA and a status that the settings do not have.
 func newEntryForm(v entry.Values, edited *entry.Entry, log entry.Log, statuses []string) *entryForm {
-	f := &entryForm{shown: entry.Values{Area: text.Line(v.Area), Error: v.Error, Cause: v.Cause, Status: strings.ToUpper(v.Status)}}
-	if v.HasFix() {
-		f.shown.Fix = v.Fix
+	if !v.HasFix() {
+		v.Fix = ""
 	}
-	// A text area turns tabs into spaces and the like, which is no edit of the user's.
-	for _, value := range []*string{&f.shown.Error, &f.shown.Cause, &f.shown.Fix} {
+	v.Area, v.Status = text.Line(v.Area), strings.ToUpper(v.Status)
+	f := new(entryForm)
+	for _, spec := range prompted() {
+		// A text area turns tabs into spaces and the like, which is no edit of the user's.
 		area := textarea.New()
-		area.SetValue(*value)
-		*value = area.Value()
+		area.SetValue(*spec.Text(&v))
+		*spec.Text(&f.shown) = area.Value()
 	}
 	f.typed = f.shown
 	f.typed.Status = cmp.Or(f.typed.Status, entry.Open)
@@ -41,7 +42,7 @@ func newEntryForm(v entry.Values, edited *entry.Entry, log entry.Log, statuses [
 		if same := log.WithArea(area); len(same) > 0 && !slices.Contains(same, edited) {
 			return errors.New("logged already: see errlog reopen " + entry.Current(same).ID())
 		}
-		return checkValue("AREA", area)
+		return nil
 	}
 	checkStatus := func(status string) error {
 		if !slices.Contains(statuses, status) && (edited == nil || status != edited.Status) {
@@ -53,26 +54,39 @@ func newEntryForm(v entry.Values, edited *entry.Entry, log entry.Log, statuses [
 	if !slices.Contains(choices, f.typed.Status) {
 		choices = append([]string{f.typed.Status}, choices...)
 	}
-	// Where TERM=dumb makes the form plain questions, no answer keeps the value.
-	lines := func(name, help string, value *string) huh.Field {
-		return huh.NewText().Title(name + ": " + help).Lines(2).ExternalEditor(false).Value(value).
-			Validate(func(s string) error { return checkValue(name, cmp.Or(s, *value)) })
+	var fields []huh.Field
+	for _, spec := range prompted() {
+		title, value := spec.Name+": "+spec.Prompt, spec.Text(&f.typed)
+		// Where TERM=dumb makes the form plain questions, no answer keeps the value.
+		check := func(answer string) error {
+			answer = cmp.Or(answer, *value)
+			if spec.Name == entry.FieldArea {
+				return cmp.Or(checkArea(answer), checkValue(spec, answer))
+			}
+			return checkValue(spec, answer)
+		}
+		switch spec.Name {
+		case entry.FieldArea:
+			fields = append(fields, huh.NewInput().Title(title).Value(value).Validate(check))
+		case entry.FieldStatus:
+			status := huh.NewSelect[string]().Title(spec.Name).Inline(true).Options(huh.NewOptions(choices...)...)
+			fields = append(fields, status.Value(value).Validate(checkStatus))
+		default:
+			fields = append(fields, huh.NewText().Title(title).Lines(2).ExternalEditor(false).Value(value).Validate(check))
+		}
 	}
-	f.Form = huh.NewForm(huh.NewGroup(
-		huh.NewInput().Title("AREA: what broke, briefly").Value(&f.typed.Area).
-			Validate(func(s string) error { return checkArea(cmp.Or(s, f.typed.Area)) }),
-		lines(entry.FieldError, "what you saw", &f.typed.Error),
-		lines(entry.FieldCause, "why it happened", &f.typed.Cause),
-		lines(entry.FieldFix, "the mend, if known", &f.typed.Fix),
-		huh.NewSelect[string]().Title(entry.FieldStatus).Inline(true).Options(huh.NewOptions(choices...)...).
-			Value(&f.typed.Status).Validate(checkStatus),
-	))
+	f.Form = huh.NewForm(huh.NewGroup(fields...))
 	return f
 }
 
-func checkValue(name, value string) error {
+func prompted() []entry.Spec {
+	return slices.DeleteFunc(slices.Clone(entry.Specs()), func(s entry.Spec) bool { return s.Prompt == "" })
+}
+
+func checkValue(spec entry.Spec, value string) error {
+	name := spec.Name
 	switch {
-	case name != entry.FieldFix && strings.TrimSpace(value) == "":
+	case spec.Required && strings.TrimSpace(value) == "":
 		return errors.New(name + " is needed")
 	case len(value) > entry.MaxValue:
 		return errors.New(name + " is over the limit of " + text.Size(entry.MaxValue))
@@ -95,15 +109,11 @@ func (f *entryForm) ask() (entry.Values, error) {
 }
 
 func (f *entryForm) changes() entry.Values {
-	changed := func(shown, typed string) string {
-		if typed == shown {
-			return ""
+	var change entry.Values
+	for _, spec := range prompted() {
+		if typed := *spec.Text(&f.typed); typed != *spec.Text(&f.shown) {
+			*spec.Text(&change) = cmp.Or(strings.TrimSpace(typed), spec.Default)
 		}
-		return cmp.Or(strings.TrimSpace(typed), entry.Pending) // only FIX can be left empty
 	}
-	return entry.Values{
-		Area: changed(f.shown.Area, f.typed.Area), Error: changed(f.shown.Error, f.typed.Error),
-		Cause: changed(f.shown.Cause, f.typed.Cause), Fix: changed(f.shown.Fix, f.typed.Fix),
-		Status: changed(f.shown.Status, f.typed.Status),
-	}
+	return change
 }

@@ -19,7 +19,7 @@ func (a *app) readLog() (*project.Project, entry.Log, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	log, err := errorlog.LoadSound(p)
+	log, err := errorlog.LoadChecked(p)
 	return p, log, err
 }
 

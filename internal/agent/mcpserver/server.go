@@ -33,9 +33,9 @@ func New(version string, open Opener) *mcp.Server {
 		Description: "Find logged errors, decisions and work notes by meaning."})
 	offer(s, open, aboutFiles, &mcp.Tool{Name: "context", Annotations: reads,
 		Description: "Show the logged errors and decisions that concern some files or folders."})
-	offer(s, open, addError, &mcp.Tool{Name: "add", Annotations: adds,
+	offer(s, open, addError, &mcp.Tool{Name: "add", Annotations: adds, InputSchema: entrySchema(true),
 		Description: "Log an error with its cause, before fixing it."})
-	offer(s, open, resolveError, &mcp.Tool{Name: "resolve",
+	offer(s, open, resolveError, &mcp.Tool{Name: "resolve", InputSchema: entrySchema(false),
 		Description: "Record the fix of a logged error."})
 	offer(s, open, addNote, &mcp.Tool{Name: "work_note", Annotations: adds,
 		Description: "Add a note to the work log: what changed, and why."})

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
 	"github.com/errlog-dev/errlog/internal/app/recall"
@@ -82,33 +84,42 @@ func fromRoot(p *project.Project, paths []string) ([]string, error) {
 	return all, nil
 }
 
-// Details are the fields that both add and resolve can set.
-type Details struct {
-	Status string   `json:"status,omitempty" jsonschema:"OPEN, FIXED, PARTIAL, MITIGATED or WORKAROUND"`
-	Files  []string `json:"files,omitempty" jsonschema:"the files or patterns that it concerns, from the repository's root"`
-	Tried  []string `json:"tried,omitempty" jsonschema:"attempts that did not work"`
-	Lesson string   `json:"lesson,omitempty" jsonschema:"the rule to follow from now on, in one line"`
+// entrySchema declares the fields of an entry as the parameters of add. Those of
+// resolve name an entry in place of the fields that only a new one needs.
+func entrySchema(isNew bool) *jsonschema.Schema {
+	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
+	schema.AdditionalProperties = &jsonschema.Schema{Not: &jsonschema.Schema{}}
+	declare := func(key, help string, required bool) *jsonschema.Schema {
+		schema.Properties[key] = &jsonschema.Schema{Type: "string", Description: help}
+		schema.PropertyOrder = append(schema.PropertyOrder, key)
+		if required {
+			schema.Required = append(schema.Required, key)
+		}
+		return schema.Properties[key]
+	}
+	if !isNew {
+		declare("entry", "the entry's id or AREA", true)
+	}
+	for _, spec := range entry.Specs() {
+		required := spec.Required && spec.Default == ""
+		if spec.ToolHelp == "" || (required && !isNew) {
+			continue
+		}
+		parameter := declare(spec.Key(), spec.ToolHelp, required)
+		if spec.List != nil {
+			parameter.Type, parameter.Types = "", []string{"null", "array"}
+			parameter.Items = &jsonschema.Schema{Type: "string"}
+		}
+	}
+	return schema
 }
 
-func (d Details) values(p *project.Project) (entry.Values, error) {
-	files, err := fromRoot(p, d.Files)
-	return entry.Values{Status: d.Status, Files: files, Tried: d.Tried, Lesson: d.Lesson}, err
-}
-
-type addInput struct {
-	Area  string `json:"area" jsonschema:"what broke, in a few words; commits name the entry by this"`
-	Error string `json:"error" jsonschema:"the symptom, with the error message as it was printed"`
-	Cause string `json:"cause" jsonschema:"why it happened"`
-	Fix   string `json:"fix,omitempty" jsonschema:"the fix, if it is known yet"`
-	Details
-}
-
-func addError(ctx context.Context, p *project.Project, in addInput) (string, error) {
-	v, err := in.values(p)
+func addError(ctx context.Context, p *project.Project, v entry.Values) (string, error) {
+	files, err := fromRoot(p, v.Files)
 	if err != nil {
 		return "", err
 	}
-	v.Area, v.Error, v.Cause, v.Fix = in.Area, in.Error, in.Cause, in.Fix
+	v.Files = files
 	advise := errorlog.Advisor(ctx, p)
 	added, err := errorlog.Add(p, v)
 	if err != nil {
@@ -119,19 +130,18 @@ func addError(ctx context.Context, p *project.Project, in addInput) (string, err
 }
 
 type resolveInput struct {
-	Entry string `json:"entry" jsonschema:"the entry's id or AREA"`
-	Fix   string `json:"fix,omitempty" jsonschema:"what mended it; needed unless the entry has one"`
-	Details
+	Entry string `json:"entry"`
+	entry.Values
 }
 
 func resolveError(ctx context.Context, p *project.Project, in resolveInput) (string, error) {
-	v, err := in.values(p)
+	files, err := fromRoot(p, in.Files)
 	if err != nil {
 		return "", err
 	}
-	v.Fix = in.Fix
+	in.Files = files
 	advise := errorlog.Advisor(ctx, p)
-	e, err := errorlog.Resolve(ctx, p, in.Entry, v)
+	e, err := errorlog.Resolve(ctx, p, in.Entry, in.Values)
 	if err != nil {
 		return "", err
 	}

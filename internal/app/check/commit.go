@@ -30,7 +30,7 @@ func Message(ctx context.Context, p *project.Project, file string) (gate.Verdict
 	if c.Message, err = readMessage(ctx, p, file, gate.Unknown); err != nil {
 		return gate.Verdict{}, err
 	}
-	if c.Log, err = errorlog.LoadSound(p); err != nil {
+	if c.Log, err = errorlog.LoadChecked(p); err != nil {
 		return gate.Verdict{}, err
 	}
 	c.Before = []entry.Log{c.Log}

@@ -29,8 +29,11 @@ func Add(p *project.Project, drafts ...entry.Values) (Added, error) {
 	for i := range drafts {
 		v := &drafts[i]
 		v.Date = cmp.Or(strings.TrimSpace(v.Date), today())
-		v.Fix = cmp.Or(strings.TrimSpace(v.Fix), entry.Pending)
-		v.Status = cmp.Or(strings.TrimSpace(v.Status), entry.Open)
+		for _, spec := range entry.Specs() {
+			if spec.Default != "" && strings.TrimSpace(*spec.Text(v)) == "" {
+				*spec.Text(v) = spec.Default
+			}
+		}
 		if err := validate(p, v, &entry.Values{}); err != nil {
 			if len(drafts) > 1 {
 				err = fmt.Errorf("entry %d: %w", i+1, err)
@@ -65,11 +68,11 @@ func Add(p *project.Project, drafts ...entry.Values) (Added, error) {
 
 func today() string { return time.Now().Format(time.DateOnly) }
 
-// validate settles v, and checks what differs from old: a fault that a person
+// validate normalizes v, and checks what differs from old: a fault that a person
 // typed into one field must not stop the mending of another.
 func validate(p *project.Project, v, old *entry.Values) error {
 	status := strings.TrimSpace(v.Status)
-	if err := v.Settle(); err != nil {
+	if err := v.Normalize(); err != nil {
 		return err
 	}
 	had := map[string]bool{}

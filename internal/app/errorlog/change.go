@@ -9,7 +9,6 @@ import (
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
-	"github.com/errlog-dev/errlog/internal/edit/splice"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text/hint"
@@ -19,28 +18,16 @@ import (
 // maxFilled is the most changed files that Resolve takes to be those of one fix.
 const maxFilled = 20
 
-// Edit changes the entry that name means. Values that are empty in change stay as
-// they are. FILES are replaced; TRIED, SEEN and FORBID are added to. The fields
-// named in clear are emptied first.
+// Edit changes the entry that name means. It empties the fields named in clear,
+// then overlays change.
 func Edit(p *project.Project, name string, change entry.Values, clear ...string) (*entry.Entry, error) {
 	return rewrite(p, name, func(v *entry.Values) error {
 		for _, field := range clear {
-			switch strings.ToUpper(field) {
-			case entry.FieldFiles:
-				v.Files = nil
-			case entry.FieldTried:
-				v.Tried = nil
-			case entry.FieldSeen:
-				v.Seen = nil
-			case entry.FieldForbid:
-				v.Forbid = nil
-			case entry.FieldLesson:
-				v.Lesson = ""
-			default:
-				return fmt.Errorf("%s cannot be cleared: only FILES, TRIED, SEEN, LESSON and FORBID can", field)
+			if err := v.Clear(field); err != nil {
+				return err
 			}
 		}
-		Overlay(v, &change)
+		v.Overlay(&change)
 		return nil
 	})
 }
@@ -52,18 +39,17 @@ func Resolve(ctx context.Context, p *project.Project, name string, change entry.
 	if len(change.Files) == 0 && p.InGit {
 		var err error
 		if changed, err = changedCode(ctx, p); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("listing the changed files: %w", err)
 		}
 	}
 	change.Status = cmp.Or(change.Status, entry.Fixed)
 	return rewrite(p, name, func(v *entry.Values) error {
-		files := slices.Concat(v.Files, change.Files)
-		Overlay(v, &change)
+		change.Files = slices.Concat(v.Files, change.Files)
+		v.Overlay(&change)
 		if !v.HasFix() {
 			return hint.New("say what fixed it", fmt.Sprintf("errlog resolve %s --fix TEXT", v.ID()))
 		}
-		v.Files = union(nil, files)
-		known := pathmatch.Files(files)
+		known := pathmatch.Files(v.Files)
 		for _, path := range changed {
 			if !known.Match(path) {
 				v.Files = append(v.Files, strings.ReplaceAll(path, ",", "?")) // a comma would split the name
@@ -98,30 +84,6 @@ func Reopen(_ context.Context, p *project.Project, name string, change entry.Val
 	return Edit(p, name, change)
 }
 
-// Overlay sets in v what change has, as Edit does.
-func Overlay(v, change *entry.Values) {
-	v.Area = cmp.Or(change.Area, v.Area)
-	v.Error = cmp.Or(change.Error, v.Error)
-	v.Cause = cmp.Or(change.Cause, v.Cause)
-	v.Fix = cmp.Or(change.Fix, v.Fix)
-	v.Status = cmp.Or(change.Status, v.Status)
-	v.Lesson = cmp.Or(change.Lesson, v.Lesson)
-	if len(change.Files) > 0 {
-		v.Files = change.Files
-	}
-	v.Tried, v.Seen, v.Forbid = union(v.Tried, change.Tried), union(v.Seen, change.Seen), union(v.Forbid, change.Forbid)
-}
-
-func union(old, more []string) []string {
-	all := slices.Clone(old)
-	for _, item := range more {
-		if !slices.Contains(all, item) {
-			all = append(all, item)
-		}
-	}
-	return all
-}
-
 // rewrite changes one entry under the lock, and returns it as it then stands.
 func rewrite(p *project.Project, name string, change func(*entry.Values) error) (*entry.Entry, error) {
 	var result *entry.Entry
@@ -146,9 +108,9 @@ func rewrite(p *project.Project, name string, change func(*entry.Values) error) 
 			}
 		}
 		f, lines := e.File, e.With(&want)
-		edits := []splice.Edit{e.Replace(lines)}
+		edits := []entry.Edit{e.Replace(lines)}
 		if e.Archived && want.Status != entry.Fixed {
-			edits = []splice.Edit{e.Remove(), f.Add(lines)}
+			edits = []entry.Edit{e.Remove(), f.Add(lines)}
 		}
 		data := f.Bytes(edits...)
 		after, err := f.Revise(f.Path, data)

@@ -21,7 +21,7 @@ import (
 	"github.com/errlog-dev/errlog/lint"
 )
 
-// ErrNoLog is the error for a project with neither the main file nor any single entry.
+// ErrNoLog is the error for a project with neither the main file nor any file in the log's folder.
 var ErrNoLog = errors.New("there is no error log")
 
 // Expected reports whether a project should have a log: it has settings, or one was named.
@@ -32,17 +32,17 @@ func Expected(p *project.Project) bool {
 
 // Load reads all the log's files. It takes no lock: each file is whole at all times.
 func Load(p *project.Project) (entry.Log, error) {
-	// Singles first: archiving adds to the main file before it removes them, so none is missed.
+	// The folder first: archiving adds to the main file before it removes the others, so none is missed.
 	files, err := p.Files.ReadFolder(p.Config.Log.Dir(), ".txt", entry.MaxLog)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("reading the log: %w", err)
 	}
 	data, err := p.Files.Read(p.Config.Log.File, entry.MaxLog)
 	switch {
 	case err == nil:
 		files = append([]safefile.File{{Name: p.Config.Log.File, Data: data}}, files...)
 	case !errors.Is(err, fs.ErrNotExist):
-		return nil, err
+		return nil, fmt.Errorf("reading the log: %w", err)
 	case len(files) == 0:
 		return nil, hint.Add(fmt.Errorf("%w at %s", ErrNoLog, p.Files.Path(p.Config.Log.File)), "run errlog init, or name the log with --log")
 	}
@@ -63,9 +63,9 @@ func Load(p *project.Project) (entry.Log, error) {
 	return log, cmp.Or(errs...)
 }
 
-// LoadSound is Load for a caller that would give a wrong answer from a file
+// LoadChecked is Load for a caller that would give a wrong answer from a file
 // that is no log, or that is in the middle of a merge.
-func LoadSound(p *project.Project) (entry.Log, error) {
+func LoadChecked(p *project.Project) (entry.Log, error) {
 	log, err := Load(p)
 	if err != nil {
 		return nil, err
@@ -81,7 +81,7 @@ func LoadSound(p *project.Project) (entry.Log, error) {
 // update runs change on the log as it stands once the lock is held.
 func update(p *project.Project, change func(entry.Log, *safefile.Tx) error) error {
 	return p.Files.Locked(func(tx *safefile.Tx) error {
-		log, err := LoadSound(p)
+		log, err := LoadChecked(p)
 		if err != nil {
 			return err
 		}
@@ -98,7 +98,10 @@ func write(tx *safefile.Tx, log entry.Log, f *entry.File, data []byte) error {
 	if size > entry.MaxLog {
 		return safefile.TooLarge("the log", entry.MaxLog)
 	}
-	return tx.Write(f.Path, data)
+	if err := tx.Write(f.Path, data); err != nil {
+		return fmt.Errorf("saving the log: %w", err)
+	}
+	return nil
 }
 
 // Pick finds the one entry that an id or an AREA means.

@@ -18,7 +18,7 @@ func FuzzInput(f *testing.F) {
 			drafts = append(drafts, v)
 		}
 		for _, v := range drafts {
-			if v.Date, v.Status = "2027-01-02", entry.Open; v.Settle() != nil || v.Area == "" {
+			if v.Date, v.Status = "2027-01-02", entry.Open; v.Normalize() != nil || v.Area == "" {
 				continue
 			}
 			written := v.Format("\n")

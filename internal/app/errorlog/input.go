@@ -1,10 +1,12 @@
 package errorlog
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/errlog-dev/errlog/entry"
@@ -39,15 +41,28 @@ func FromLines(r io.Reader) (entry.Values, error) {
 	return entry.Values{Area: lines[0], Error: lines[1], Cause: lines[2], Fix: lines[3], Status: lines[4]}, nil
 }
 
-// items is a JSON list of strings, or one string.
-type items []string
-
-func (l *items) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		*l = items{""}
-		return json.Unmarshal(data, &(*l)[0])
+// decodeEntry reads the next object. A list may be given as one string.
+func decodeEntry(dec *json.Decoder) (entry.Values, error) {
+	var object map[string]json.RawMessage
+	if err := dec.Decode(&object); err != nil {
+		return entry.Values{}, err
 	}
-	return json.Unmarshal(data, (*[]string)(l))
+	for key, value := range object {
+		isList := func(s entry.Spec) bool { return s.List != nil && strings.EqualFold(s.Name, key) }
+		if value[0] == '"' && slices.ContainsFunc(entry.Specs(), isList) {
+			object[key] = slices.Concat([]byte("["), value, []byte("]"))
+		}
+	}
+	data, _ := json.Marshal(object) // it was JSON a moment ago
+	strict := json.NewDecoder(bytes.NewReader(data))
+	strict.DisallowUnknownFields() // a misspelled key would lose its value
+	var v struct {
+		View
+		// What show and add print beside an entry.
+		Commits, Similar json.RawMessage
+	}
+	err := strict.Decode(&v)
+	return v.Values, err
 }
 
 // FromJSON reads entries in the shape that list --json prints: one object, several, or an array.
@@ -57,27 +72,15 @@ func FromJSON(r io.Reader, name string) ([]entry.Values, error) {
 		return nil, err
 	}
 	dec := json.NewDecoder(strings.NewReader(src))
-	dec.DisallowUnknownFields() // a misspelled key would lose its value
 	array := strings.HasPrefix(strings.TrimSpace(src), "[")
 	if array {
 		_, _ = dec.Token() // the bracket, as was just seen
 	}
 	var drafts []entry.Values
 	for dec.More() && err == nil {
-		var v struct {
-			View
-			Files  items `json:"files"`
-			Tried  items `json:"tried"`
-			Seen   items `json:"seen"`
-			Forbid items `json:"forbid"`
-			// What show and add print beside an entry.
-			Commits, Similar json.RawMessage
-		}
-		err = dec.Decode(&v)
-		drafts = append(drafts, entry.Values{
-			Date: v.Date, Area: v.Area, Error: v.Error, Cause: v.Cause, Fix: v.Fix, Status: v.Status, Lesson: v.Lesson,
-			Files: v.Files, Tried: v.Tried, Seen: v.Seen, Forbid: v.Forbid,
-		})
+		var v entry.Values
+		v, err = decodeEntry(dec)
+		drafts = append(drafts, v)
 	}
 	if array && err == nil {
 		_, err = dec.Token()

@@ -16,7 +16,7 @@ func Archive(p *project.Project, days int, apply bool) (archive.Plan, error) {
 	const longest = 1 << 19 // any more would leave the calendar
 	cutoff := time.Now().AddDate(0, 0, -min(days, longest))
 	if !apply {
-		log, err := LoadSound(p)
+		log, err := LoadChecked(p)
 		if err != nil {
 			return archive.Plan{}, err
 		}

@@ -11,30 +11,22 @@ import (
 
 // View is an entry as JSON shows it.
 type View struct {
-	ID       string   `json:"id"`
-	Date     string   `json:"date"`
-	Area     string   `json:"area"`
-	Error    string   `json:"error"`
-	Cause    string   `json:"cause"`
-	Fix      string   `json:"fix"`
-	Status   string   `json:"status"`
-	Files    []string `json:"files"`
-	Tried    []string `json:"tried"`
-	Seen     []string `json:"seen"`
-	Lesson   string   `json:"lesson"`
-	Forbid   []string `json:"forbid"`
-	Archived bool     `json:"archived"`
-	Path     string   `json:"path"`
-	Line     int      `json:"line"`
+	ID string `json:"id"`
+	entry.Values
+	Archived bool   `json:"archived"`
+	Path     string `json:"path"`
+	Line     int    `json:"line"`
 }
 
 // ViewOf gives an entry's view, in which an empty list is [] and not null.
 func ViewOf(e *entry.Entry) View {
-	list := func(items []string) []string { return append([]string{}, items...) }
-	return View{
-		e.ID(), e.Date, e.Area, e.Error, e.Cause, e.Fix, e.Status,
-		list(e.Files), list(e.Tried), list(e.Seen), e.Lesson, list(e.Forbid), e.Archived, e.File.Path, e.Line,
+	view := View{e.ID(), e.Values, e.Archived, e.File.Path, e.Line}
+	for _, spec := range entry.Specs() {
+		if spec.List != nil && *spec.List(&view.Values) == nil {
+			*spec.List(&view.Values) = []string{}
+		}
 	}
+	return view
 }
 
 // ViewsOf is ViewOf for a list.

@@ -24,7 +24,7 @@ const MaxSize = 4 << 20
 
 // Lessons groups all the log's entries, archived ones too, and says how many there are.
 func Lessons(p *project.Project) (found []lessons.Lesson, entries int, err error) {
-	log, err := errorlog.LoadSound(p)
+	log, err := errorlog.LoadChecked(p)
 	if err != nil {
 		return nil, 0, err
 	}

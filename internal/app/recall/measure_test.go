@@ -165,7 +165,7 @@ func logOf(t *testing.T, errors map[string]string) func(output string) []string 
 	var log strings.Builder
 	for _, area := range slices.Sorted(maps.Keys(errors)) {
 		v := entry.Values{Date: "2027-01-02", Area: area, Error: errors[area], Cause: "known", Fix: "known", Status: "FIXED"}
-		must(t, v.Settle())
+		must(t, v.Normalize())
 		log.WriteString(v.Format("\n") + "\n")
 	}
 	dir := t.TempDir()
