@@ -40,7 +40,7 @@ func anyLog(t *rapid.T) entry.Log {
 		main = strings.TrimSpace(strings.ReplaceAll(main, "\n", "\r\n"))
 	}
 	log := entry.Log{entry.Parse("errors.txt", main)}
-	for i := range rapid.IntRange(0, 3).Draw(t, "singles") {
+	for i := range rapid.IntRange(0, 3).Draw(t, "files") {
 		log = append(log, entry.Parse(fmt.Sprint("errors.d/", i, ".txt"), anyEntry()))
 	}
 	return log
