@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
@@ -18,13 +19,9 @@ Example:
   errlog archive --days 90 --apply`
 }
 
-func (c archiveCmd) Run(a *app) error {
+func (c archiveCmd) Run(a *app, p *project.Project) error {
 	if c.Days < 0 {
 		return usagef("--days must be 0 or more")
-	}
-	p, err := a.project()
-	if err != nil {
-		return err
 	}
 	plan, err := errorlog.Archive(p, c.Days, c.Apply)
 	moved := text.Count(len(plan.Moved), "entry", "entries")

@@ -20,8 +20,8 @@ const (
 	groupSetup   = "Set up"
 )
 
-// model is a pointer to a struct with kong's tags: a command with a
-// Run(*app) error method, or a set of subcommands.
+// model is a pointer to a struct with kong's tags: a projectCommand, a command
+// with a Run(*app) error method, or a set of subcommands.
 type model any
 
 type command struct {
@@ -101,7 +101,7 @@ func route(args []string) (command, []string, error) {
 		hook, rest = takeWord(rest)
 		name = strings.TrimSpace("hook " + hook)
 	}
-	// Under alias grepathy='errlog why' and alias ailog='errlog work', these come second.
+	// With alias grepathy='errlog why' or alias ailog='errlog work', version and help come after the group's name.
 	if (name == "why" || name == "work") && len(rest) == 1 {
 		switch rest[0] {
 		case "version", "--version", "-v":

@@ -4,8 +4,8 @@ import (
 	"github.com/errlog-dev/errlog/internal/app/recall"
 	"github.com/errlog-dev/errlog/internal/index/record"
 	"github.com/errlog-dev/errlog/internal/index/signature"
+	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
-	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
@@ -20,18 +20,16 @@ func (contextCmd) Help() string {
   errlog context $(git diff --name-only)`
 }
 
-func (c contextCmd) Run(a *app) error { return a.printContext(c.Paths) }
+func (c contextCmd) Run(a *app, p *project.Project) error { return a.printContext(p, c.Paths) }
 
 // printContext prints the records about paths: of these kinds, or of any.
-func (a *app) printContext(paths []string, kinds ...record.Kind) error {
-	p, err := a.project()
-	if err != nil {
-		return err
-	}
+func (a *app) printContext(p *project.Project, paths []string, kinds ...record.Kind) error {
 	for i := range paths {
-		if paths[i], err = p.Rel(paths[i]); err != nil {
+		rel, err := p.Rel(paths[i])
+		if err != nil {
 			return err
 		}
+		paths[i] = rel
 	}
 	m := recall.Open(a.ctx, p)
 	defer m.Close()
@@ -48,19 +46,11 @@ Example:
   make test 2>&1 | errlog recall`
 }
 
-func (recallCmd) Run(a *app) error {
+func (recallCmd) Run(a *app, p *project.Project) error {
 	if isTerminal(a.in) {
 		return hint.Add(usagef("recall reads a command's output"), "make test 2>&1 | errlog recall")
 	}
-	p, err := a.project()
-	if err != nil {
-		return err
-	}
-	data, err := safefile.ReadAll(a.in, "the output", recall.MaxOutput)
-	if err != nil {
-		return err
-	}
-	output, err := text.Decode(data)
+	output, err := safefile.ReadAllText(a.in, "the output", recall.MaxOutput)
 	if err != nil {
 		return err
 	}

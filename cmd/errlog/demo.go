@@ -16,7 +16,7 @@ func (demoCmd) Run(a *app) error {
 			a.paintf(green, "$ %s\n", s.Command)
 		}
 		a.printf("%s", s.Output)
-		a.notef("") // shows the step now
+		_ = a.out.Flush() // shows the step now; a failure is reported at the end
 	})
 	if err == nil && a.JSON {
 		return printList(a, steps)

@@ -1,6 +1,10 @@
 package main
 
-import "github.com/errlog-dev/errlog/internal/app/setup"
+import (
+	"cmp"
+
+	"github.com/errlog-dev/errlog/internal/app/setup"
+)
 
 type doctorCmd struct{}
 
@@ -9,11 +13,15 @@ func (doctorCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	if !a.JSON {
-		a.printChecks(checks)
-	} else if err := printList(a, checks); err != nil {
-		return err
+	return a.reportChecks(checks)
+}
+
+// reportChecks prints checks, and fails if one of them did.
+func (a *app) reportChecks(checks []setup.Check) error {
+	if a.JSON {
+		return cmp.Or(printList(a, checks), checksError(checks))
 	}
+	a.printChecks(checks)
 	return checksError(checks)
 }
 

@@ -16,8 +16,8 @@ type hasEntryCmd struct {
 	Text []string `arg:"" help:"An id or an AREA, or some of its words in a row."`
 }
 
-func (c hasEntryCmd) Run(a *app) error {
-	_, log, err := a.readLog()
+func (c hasEntryCmd) Run(a *app, p *project.Project) error {
+	log, err := errorlog.LoadChecked(p)
 	if err != nil {
 		return err
 	}

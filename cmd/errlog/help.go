@@ -11,7 +11,7 @@ var version string
 
 type helpCmd struct{}
 
-// Run prints each group's name in the margin, so that all fits one screen.
+// Run prints each group's name in the margin, so that the whole list fits one screen.
 func (helpCmd) Run(a *app) error {
 	a.printf("Usage: errlog [COMMAND] [--json] [--log PATH]   errlog COMMAND --help says more\n")
 	last := ""

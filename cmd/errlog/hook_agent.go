@@ -18,7 +18,7 @@ Answers a coding agent's hook. errlog init --agent NAME installs it.
 // hookAgent reads its own flags, and passes over any that it does not know:
 // a usage error would exit 2, which locks an agent out of its tools.
 func hookAgent(a *app, args []string) int {
-	// So would a crash that cannot be recovered from. This makes it an abort.
+	// A fatal runtime error exits 2 as well. This setting makes it end by a signal instead.
 	debug.SetTraceback("crash")
 	call := agent.Call{Payload: a.in}
 	values := map[string]*string{"--host": &call.Host, "--log": &call.Log}

@@ -94,10 +94,14 @@ func (a *app) printSetup(r *setup.Report) error {
 	a.paintf(bold, "In %s\n", r.Root)
 	a.printChanges(r.Changes, r.DryRun)
 	a.printChecks(r.Checks)
-	for _, note := range r.Notes {
+	a.printNotes(r.Notes)
+	return nil
+}
+
+func (a *app) printNotes(notes []string) {
+	for _, note := range notes {
 		a.printf("note: %s\n", note)
 	}
-	return nil
 }
 
 // printChanges lists what an installer did, or, with diffs, what it would do.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/errlog-dev/errlog/internal/app/lessonsfile"
+	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/lessons"
 )
@@ -18,11 +19,7 @@ func (lessonsCmd) Help() string {
 	return `Without --apply nothing changes: the lessons are listed, then the diff that --apply would make. Only a marked block in the LESSONS section of the rules file is ever rewritten.`
 }
 
-func (c *lessonsCmd) Run(a *app) error {
-	p, err := a.project()
-	if err != nil {
-		return err
-	}
+func (c *lessonsCmd) Run(a *app, p *project.Project) error {
 	file, err := lessonsfile.Open(p, c.Rules)
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/lint"
 )
 
@@ -10,11 +11,7 @@ type lintCmd struct {
 	Fix    bool `help:"Tidy the layout of entries first. What they say stays the same."`
 }
 
-func (c lintCmd) Run(a *app) error {
-	p, err := a.project()
-	if err != nil {
-		return err
-	}
+func (c lintCmd) Run(a *app, p *project.Project) error {
 	if c.Fix {
 		tidied, err := errorlog.Tidy(p)
 		if err != nil {

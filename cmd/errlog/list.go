@@ -13,16 +13,6 @@ import (
 	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
-// readLog opens the project and its log.
-func (a *app) readLog() (*project.Project, entry.Log, error) {
-	p, err := a.project()
-	if err != nil {
-		return nil, nil, err
-	}
-	log, err := errorlog.LoadChecked(p)
-	return p, log, err
-}
-
 type listCmd struct {
 	Status []string `placeholder:"WORD" help:"Only entries with this status. May repeat."`
 	File   []string `placeholder:"PATH" sep:"none" help:"Only entries about this file or folder. May repeat."`
@@ -35,8 +25,8 @@ func (listCmd) Help() string {
   errlog list --status open --file src`
 }
 
-func (c listCmd) Run(a *app) error {
-	p, log, err := a.readLog()
+func (c listCmd) Run(a *app, p *project.Project) error {
+	log, err := errorlog.LoadChecked(p)
 	if err != nil {
 		return err
 	}
@@ -75,8 +65,8 @@ func (a *app) printEntries(entries []*entry.Entry) error {
 
 type showCmd struct{ entryArg }
 
-func (c showCmd) Run(a *app) error {
-	p, log, err := a.readLog()
+func (c showCmd) Run(a *app, p *project.Project) error {
+	log, err := errorlog.LoadChecked(p)
 	if err != nil {
 		return err
 	}
@@ -110,8 +100,8 @@ func (c showCmd) Run(a *app) error {
 
 type statsCmd struct{}
 
-func (statsCmd) Run(a *app) error {
-	_, log, err := a.readLog()
+func (statsCmd) Run(a *app, p *project.Project) error {
+	log, err := errorlog.LoadChecked(p)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/errlog-dev/errlog/internal/format/host"
+	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/heap"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/hint"
@@ -43,15 +45,13 @@ func (a *app) run(args []string) int {
 	c, args, err := route(args)
 	if err == nil && c.raw != nil {
 		code := c.raw(a, args)
-		_ = a.out.Flush() // a raw command's exit code is all its own
+		_ = a.out.Flush() // a failed write must not change the exit code that an agent host reads
 		return code
 	}
 	if err == nil {
 		err = a.parseAndRun(c, args)
 	}
-	if flushErr := a.out.Flush(); err == nil {
-		err = flushErr
-	}
+	err = cmp.Or(err, a.out.Flush())
 	if err == nil {
 		return exitOK
 	}
@@ -77,11 +77,20 @@ func (a *app) parseAndRun(c command, args []string) error {
 	if err != nil {
 		return hint.Add(usagef("%w", err), fmt.Sprintf("see errlog %s --help", c.name))
 	}
-	// A Run method that also takes a *project.Project is given the one around the working folder.
-	if err := ctx.BindToProvider(a.project); err != nil {
+	inProject, ok := ctx.Selected().Target.Addr().Interface().(projectCommand)
+	if !ok {
+		return ctx.Run(a)
+	}
+	p, err := a.project()
+	if err != nil {
 		return err
 	}
-	return ctx.Run(a)
+	return inProject.Run(a, p)
+}
+
+// projectCommand is a command that works in the project around the working folder.
+type projectCommand interface {
+	Run(*app, *project.Project) error
 }
 
 func (a *app) parser(name string, options ...kong.Option) (*kong.Kong, error) {

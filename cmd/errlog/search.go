@@ -7,6 +7,7 @@ import (
 
 	"github.com/errlog-dev/errlog/internal/index/record"
 	"github.com/errlog-dev/errlog/internal/index/search"
+	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
@@ -27,13 +28,9 @@ func (searchCmd) Help() string {
   errlog search parseHTTPDate --kind error --status open`
 }
 
-func (c searchCmd) Run(a *app) error {
+func (c searchCmd) Run(a *app, p *project.Project) error {
 	if c.Top < 1 {
 		return usagef("--top must be 1 or more")
-	}
-	p, err := a.project()
-	if err != nil {
-		return err
 	}
 	found, err := search.Find(a.ctx, p, search.Query{
 		Text: strings.Join(c.Query, " "), Top: c.Top, Kind: record.Kind(c.Kind), Status: c.Status, Tags: c.Tag, Agent: c.Agent,
@@ -66,8 +63,8 @@ func (c searchCmd) Run(a *app) error {
 func (a *app) printHit(h search.Hit) {
 	const width = 300
 	line := func(label, value string) {
-		if value = text.Line(value); value != "" {
-			a.printf("  %s%s\n", label, text.Clip(value, width))
+		if flat := text.Line(value); flat != "" {
+			a.printf("  %s%s\n", label, text.Clip(flat, width))
 		}
 	}
 	title := h.Title

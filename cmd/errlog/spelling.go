@@ -13,7 +13,7 @@ type spelling struct {
 	options []string // the flags that it uses; that tool ignores the others
 }
 
-// spellings are in the order in which that tool prefers them.
+// spellings are in order of precedence: given several of these flags, that tool obeys the first.
 var spellings = []spelling{
 	{flag: "--version", command: "version"},
 	{flag: "--init", command: "init", options: []string{"--target", "--no-tests"}},

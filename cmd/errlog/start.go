@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
 	"github.com/errlog-dev/errlog/internal/app/start"
+	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/config"
 )
 
@@ -10,13 +11,9 @@ type startCmd struct {
 	Budget int `placeholder:"N" help:"The most characters to print (default: start.budget, 6000)."`
 }
 
-func (c startCmd) Run(a *app) error {
+func (c startCmd) Run(a *app, p *project.Project) error {
 	if c.Budget != 0 && c.Budget < config.MinBudget {
 		return usagef("--budget must be at least %d", config.MinBudget)
-	}
-	p, err := a.project()
-	if err != nil {
-		return err
 	}
 	b, err := start.New(a.ctx, p, start.Options{Budget: c.Budget})
 	if err != nil {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 
 	"charm.land/huh/v2"
 
@@ -40,8 +41,11 @@ func confirmUninstall(a *app) error {
 	}
 	var yes bool
 	err := huh.NewConfirm().Title("Remove errlog from this project?").Description("Its hooks, agent settings and CI job go. The records stay.").Value(&yes).Run()
-	if err == nil && !yes || errors.Is(err, huh.ErrUserAborted) {
+	if err != nil && !errors.Is(err, huh.ErrUserAborted) {
+		return fmt.Errorf("cannot ask whether to uninstall: %w", err)
+	}
+	if err != nil || !yes {
 		return errors.New("nothing was removed")
 	}
-	return err
+	return nil
 }

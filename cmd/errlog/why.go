@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -89,10 +90,7 @@ func (a *app) distill(o why.Options) error {
 		return err
 	}
 	if a.JSON {
-		if err := printJSON(a, report); err != nil {
-			return err
-		}
-		return err
+		return cmp.Or(printJSON(a, report), err)
 	}
 	for _, line := range report.Lines() {
 		a.printf("%s\n", line)
@@ -120,7 +118,8 @@ func (a *app) previewDistill(o why.Options) error {
 			a.paintf(bold, "=== To %s, with each request:\n", p.To)
 			a.printf("%s", p.System)
 		}
-		if shown++; a.JSON {
+		shown++
+		if a.JSON {
 			_ = printJSON(a, p) // a failure stays with the writer
 			return
 		}
@@ -143,7 +142,9 @@ type whyContextCmd struct {
 	Paths []string `arg:"" name:"path" help:"Files or folders."`
 }
 
-func (c whyContextCmd) Run(a *app) error { return a.printContext(c.Paths, record.Decision) }
+func (c whyContextCmd) Run(a *app, p *project.Project) error {
+	return a.printContext(p, c.Paths, record.Decision)
+}
 
 type whyStatusCmd struct{}
 

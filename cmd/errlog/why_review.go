@@ -3,11 +3,9 @@ package main
 import (
 	"context"
 	"errors"
-	"os"
 	"strings"
 
 	"charm.land/huh/v2"
-	"golang.org/x/term"
 
 	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/project"
@@ -145,7 +143,7 @@ func editOne(ctx context.Context, p *project.Project, item why.Item) error {
 	field := huh.NewText().Title("Edit the decision").Lines(14).CharLimit(0).EditorExtension("md").
 		Validate(func(s string) error { _, err := why.CheckRewrite(s); return err })
 	// The width must come before the text, or the box scrolls past the text's end.
-	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil {
+	if width, _ := windowSize(); width > 0 {
 		field.WithWidth(width)
 	}
 	source := strings.TrimSpace(text.Clean(item.Source))

@@ -60,9 +60,7 @@ func (c whyInitCmd) Run(a *app, p *project.Project) error {
 
 func (a *app) printWhyInit(r *distillsetup.Report) {
 	a.printChanges(r.Changes, false)
-	for _, note := range r.Notes {
-		a.printf("note: %s\n", note)
-	}
+	a.printNotes(r.Notes)
 	if !r.SelfOnly && len(r.Changes) > 0 {
 		a.printf("Commit what git status shows of these, so that your team's agents read the decisions too.\n")
 	}
@@ -115,12 +113,7 @@ func (c whyInitCmd) backfill(a *app, p *project.Project) error {
 type whyDoctorCmd struct{}
 
 func (whyDoctorCmd) Run(a *app, p *project.Project) error {
-	checks := distillsetup.Doctor(a.ctx, p)
-	if a.JSON {
-		return errors.Join(printList(a, checks), checksError(checks))
-	}
-	a.printChecks(checks)
-	return checksError(checks)
+	return a.reportChecks(distillsetup.Doctor(a.ctx, p))
 }
 
 type (
@@ -156,9 +149,10 @@ type whyUninstallCmd struct{}
 func (whyUninstallCmd) Run(a *app) error {
 	p, err := a.project()
 	if err != nil {
-		if p, err = project.Find(".", a.Log); err != nil {
-			return err
-		}
+		p, err = project.Find(".", a.Log) // broken settings must not stop anyone from leaving
+	}
+	if err != nil {
+		return err
 	}
 	changes, err := distillsetup.Uninstall(a.ctx, p)
 	if err != nil {

@@ -7,7 +7,6 @@ import (
 	"github.com/errlog-dev/errlog/internal/format/ailog"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
-	"github.com/errlog-dev/errlog/internal/text"
 )
 
 type workCmd struct {
@@ -56,13 +55,11 @@ func (c workAddCmd) Run(a *app, p *project.Project) error {
 		draft.Agent = "human"
 	}
 	if draft.Msg == "-" {
-		data, err := safefile.ReadAll(a.in, "the note", worknotes.MaxNote)
+		msg, err := safefile.ReadAllText(a.in, "the note", worknotes.MaxNote)
 		if err != nil {
 			return err
 		}
-		if draft.Msg, err = text.Decode(data); err != nil {
-			return err
-		}
+		draft.Msg = msg
 	}
 	added, err := worknotes.Add(a.ctx, p, draft)
 	if err != nil {

@@ -21,9 +21,7 @@ func (workInstallHookCmd) Run(a *app, p *project.Project) error {
 	if len(done.Changes) > 0 {
 		a.printChanges(done.Changes, false)
 	}
-	for _, note := range done.Notes {
-		a.printf("note: %s\n", note)
-	}
+	a.printNotes(done.Notes)
 	if len(done.Changes) == 0 {
 		a.printf("The hook is already installed.\n")
 	} else {

@@ -80,11 +80,7 @@ type handler struct {
 }
 
 func (h *handler) read(call Call) error {
-	data, err := safefile.ReadAll(call.Payload, "the payload", recall.MaxOutput)
-	if err != nil {
-		return err
-	}
-	payload, err := text.Decode(data)
+	payload, err := safefile.ReadAllText(call.Payload, "the payload", recall.MaxOutput)
 	if err != nil {
 		return err
 	}

@@ -52,8 +52,8 @@ func Doctor(ctx context.Context, dir, log string) ([]Check, error) {
 	return slices.Concat([]Check{settings, checkLog(p, Fail)}, checkGit(ctx, p, Fail, true), checkAgents(ctx, p)), nil
 }
 
-// checkInit fails only where init has not done its own job: a log with errors,
-// or a folder outside git, was that way before.
+// checkInit fails only where init has not done its own job. A log with errors, or a
+// folder outside git, is only a warning: init did not cause either.
 func checkInit(ctx context.Context, p *project.Project, prove bool) []Check {
 	checks := append([]Check{checkLog(p, Warn)}, checkGit(ctx, p, Warn, prove)...)
 	if prove {

@@ -67,7 +67,7 @@ func Open(ctx context.Context, dir, log string) (*project.Project, error) {
 	return p, nil
 }
 
-// Init sets a project up. Run again, it mends what has come loose and changes nothing else.
+// Init sets a project up. Run again, it restores what is missing and changes nothing else.
 func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
 	in, err := hooks.NewInstaller(ctx, p.Root)
 	if err != nil {
@@ -106,7 +106,7 @@ func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
 	return r, err
 }
 
-// planCommit lists what there is to commit, and says what would spoil that commit.
+// planCommit lists what there is to commit, and warns if that commit would lack the log or be refused.
 func (r *Report) planCommit(ctx context.Context, p *project.Project) error {
 	log := p.Config.Log.File
 	changed := workTreeFiles(r.Changes)

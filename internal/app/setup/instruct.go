@@ -48,8 +48,8 @@ func instructHost(ctx context.Context, in *hooks.Installer, h hooks.Host, fence 
 		case imports && (strings.Contains(old, importLine) || strings.Contains(old, "@./"+agentsFile)):
 			return old, nil
 		case imports && old == "":
-			// The new file would otherwise hide what AGENTS.md says. The
-			// import serves every block there, so it stays until errlog goes.
+			// A host that finds its own file ignores AGENTS.md, so the new file imports it.
+			// The import serves every block there, so only a full uninstall removes it.
 			return ErrorsFence().Set(old, importLine)
 		}
 		return setWords(fence, old, words)
@@ -61,8 +61,8 @@ func instructAll(ctx context.Context, in *hooks.Installer, fence block.Fence, wo
 	return in.Edit(ctx, agentsFile, func(old string) (string, error) { return setWords(fence, old, words) })
 }
 
-// setWords leaves a block that a Markdown formatter has only laid out anew, or
-// each teammate's init would undo the formatter's work.
+// setWords writes the block, unless it differs only in layout. Otherwise each
+// teammate's init would undo a Markdown formatter's work.
 func setWords(fence block.Fence, old, words string) (string, error) {
 	plain := func(s string) []string { return strings.Fields(strings.ReplaceAll(s, "\n* ", "\n- ")) }
 	if body, _ := fence.Get(old); slices.Equal(plain(body), plain(words)) {

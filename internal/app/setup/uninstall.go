@@ -3,6 +3,7 @@ package setup
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 
 	"github.com/errlog-dev/errlog/hooks"
@@ -41,7 +42,7 @@ func Uninstall(ctx context.Context, p *project.Project, dryRun bool) (*Report, e
 		if !dryRun {
 			// A link in the folder's place is removed, not followed.
 			if err := os.RemoveAll(folder); err != nil {
-				return nil, err
+				return nil, fmt.Errorf("cannot remove errlog's own files: %w", err)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -79,11 +80,7 @@ const coldNote = "errlog: reading the fixes in history...\n"
 // run runs the command once, and fails unless it did its job.
 func (c command) run() (s sample, err error) {
 	if c.writes {
-		defer func() {
-			if failed := c.in.restore(); err == nil {
-				err = failed
-			}
-		}()
+		defer func() { err = cmp.Or(err, c.in.restore()) }()
 	}
 	if c.uncached {
 		if err := errors.Join(os.RemoveAll(c.in.file(cacheDir)), os.RemoveAll(c.in.file(stateDir))); err != nil {

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// trial is one case: a command of errlog's, and what it is held to.
+// trial is one case: a command of errlog's, and its goals.
 type trial struct {
 	name string
 	command
@@ -48,9 +48,10 @@ func (b *bench) measure(t trial) (res result) {
 		_, res.err = t.control.run()
 	}
 	if res.err == nil && t.sameGit != nil {
-		if res.git, res.err = t.gitProcesses(); res.err == nil {
-			res.gitSmall, res.err = t.sameGit.gitProcesses()
-		}
+		res.git, res.err = t.gitProcesses()
+	}
+	if res.err == nil && t.sameGit != nil {
+		res.gitSmall, res.err = t.sameGit.gitProcesses()
 	}
 	return res
 }
@@ -92,7 +93,7 @@ func (res *result) time(b *bench) error {
 // fewRuns is the least that makes a median. The report marks cases with fewer.
 const fewRuns = 3
 
-// enough trades runs for time, so that the whole benchmark takes minutes.
+// enough gives slow cases fewer runs, so that the whole benchmark takes minutes.
 func (b *bench) enough(runs int, spent time.Duration, hasGoal bool) bool {
 	switch {
 	case b.runs > 0:

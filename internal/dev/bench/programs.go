@@ -23,7 +23,7 @@ const distilledTitle = "Stream the ledger page by page"
 
 func (b *bench) bin(name string) string { return filepath.Join(b.dir, "bin", name) }
 
-// findGit also settles the cases' PATH.
+// findGit also sets the PATH that the cases run with.
 func (b *bench) findGit() (err error) {
 	if b.git, err = exec.LookPath("git"); err != nil {
 		return err

@@ -50,7 +50,7 @@ func (r *repo) editHook(name string) command {
 	return r.agentHook("on record about "+name, "PreToolUse", r.editFields(name))
 }
 
-// beforeEdit is held, at 10,000 records, to the same hook on the given pack.
+// beforeEdit is compared, at 10,000 records, with the same hook on the given pack.
 func (r *repo) beforeEdit() trial {
 	t := trial{name: "hook agent: before an edit", command: r.editHook(probeFile)}
 	if r.size == 10_000 {

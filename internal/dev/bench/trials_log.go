@@ -22,7 +22,7 @@ func (r *repo) errlog(want string, args ...string) command {
 	return command{in: r, argv: append([]string{r.b.bin("errlog")}, args...), want: want}
 }
 
-// bare holds a trial to a multiple of a Go program that does nothing. A multiple of 0 is no goal.
+// bare sets the goal of at most this many times as long as a Go program that does nothing. A multiple of 0 is no goal.
 func (r *repo) bare(within float64) []rival {
 	if within == 0 {
 		return nil
@@ -30,7 +30,7 @@ func (r *repo) bare(within float64) []rival {
 	return []rival{{name: "a bare Go program", command: command{in: r, argv: []string{r.b.bin("bare")}}, within: within}}
 }
 
-// errorLog holds a trial to multiples of agent-error-log's speed at 100 and at
+// errorLog sets goals as multiples of agent-error-log's speed at 100 and at
 // 10,000 entries. That tool reads no other layout, and takes too long beyond.
 func (r *repo) errorLog(c command, at100, at10000 float64) []rival {
 	if r.name != "single" || r.size > 10_000 {

@@ -72,7 +72,7 @@ func (r *repo) sessionEnd() trial {
 	c.after = func() error {
 		for end := time.Now().Add(time.Minute); time.Now().Before(end); time.Sleep(10 * time.Millisecond) {
 			if made, err := r.output(nil, "git", "rev-list", headRef+"..HEAD"); err != nil || made != "" {
-				time.Sleep(100 * time.Millisecond) // it has the index still to update
+				time.Sleep(100 * time.Millisecond) // it still has to update git's index
 				return err
 			}
 		}

@@ -75,7 +75,7 @@ type trial struct {
 	*repo
 	args          []string
 	start         snapshot
-	before, after snapshot // settled
+	before, after snapshot // only the lasting files
 	output        string   // of a command that only builds caches
 }
 
@@ -103,7 +103,8 @@ func (w writer) in(r *repo) *trial {
 	if maps.Equal(t.start, end) {
 		r.Fatalf("the command wrote nothing:\n%s", output)
 	}
-	if t.before, t.after = settled(t.start), settled(end); maps.Equal(t.before, t.after) {
+	t.before, t.after = lasting(t.start), lasting(end)
+	if maps.Equal(t.before, t.after) {
 		t.output = output
 	}
 	return t
@@ -116,8 +117,8 @@ func noProgress(output string) string {
 
 var varying = regexp.MustCompile(`"id": "[-0-9a-f]{36}", "ts": "[^"]*"`)
 
-// settled keeps the files that people would miss, less what differs between two runs.
-func settled(s snapshot) snapshot {
+// lasting keeps the files that people would miss, less what differs between two runs.
+func lasting(s snapshot) snapshot {
 	kept := snapshot{}
 	for name, f := range s {
 		own := strings.HasPrefix(name, ".git/hooks/") || strings.HasPrefix(name, ".git/info/") || name == ".git/config"
@@ -131,7 +132,7 @@ func settled(s snapshot) snapshot {
 // intact checks the repository after a run that may have stopped anywhere, and says how far it came.
 func (t *trial) intact() (stage string) {
 	t.Helper()
-	now := settled(t.snapshot())
+	now := lasting(t.snapshot())
 	for name, f := range now {
 		switch {
 		case f == t.before[name], f == t.after[name]:
@@ -190,7 +191,7 @@ func (t *trial) recovers(stage string) {
 	if output := noProgress(t.must(t.args...)); t.output != "" && output != t.output {
 		t.Fatalf("the next run printed\n%s\nwant\n%s", output, t.output)
 	}
-	now := settled(t.snapshot())
+	now := lasting(t.snapshot())
 	if torn, want := now[".ailog"], t.after[".ailog"]; torn != want && strings.HasSuffix(torn.content, "\n"+want.content[len(t.before[".ailog"].content):]) {
 		now[".ailog"] = want
 	}

@@ -33,8 +33,8 @@ type Step struct {
 // Set is a list of steps, in order.
 type Set struct{ steps []*Step }
 
-// Head reads enough of a file to know it again. A hook that is only moved aside
-// may be a program of any size.
+// Head reads the start of a file, which is enough to notice that it has changed. It has
+// no limit on size, since a hook that is only moved aside may be a large program.
 func Head(path string) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
@@ -63,10 +63,11 @@ func (s *Set) File(dir safefile.Dir, name string) (*Step, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	if name, err = filepath.Rel(string(dir), resolved); err != nil {
-		return nil, err
+	rel, err := filepath.Rel(string(dir), resolved)
+	if err != nil {
+		return nil, fmt.Errorf("cannot edit %s: %w", name, err)
 	}
-	s.Add(Step{Dir: dir, Name: filepath.ToSlash(name), Old: old, New: old})
+	s.Add(Step{Dir: dir, Name: filepath.ToSlash(rel), Old: old, New: old})
 	return s.steps[len(s.steps)-1], nil
 }
 
@@ -129,7 +130,7 @@ func (step *Step) apply(tx *safefile.Tx) error {
 	now, err := Head(tx.Path(step.Name))
 	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return err
+		return fmt.Errorf("cannot edit %s: %w", step.Name, err)
 	case !same(now, step.Old):
 		return hint.Add(fmt.Errorf("%s changed while errlog was editing it", step.Name), "run the command again")
 	case step.MoveTo != "":

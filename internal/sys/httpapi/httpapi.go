@@ -1,4 +1,4 @@
-// Package httpapi posts JSON to model APIs, and tries again when the failure may pass.
+// Package httpapi posts JSON to model APIs, and tries again when a failure may be temporary.
 package httpapi
 
 import (
@@ -66,14 +66,15 @@ func Post[Reply, Request any](ctx context.Context, c Client, address string, req
 	if err != nil {
 		return reply, err
 	}
-	if body, err = c.send(ctx, address, body); err != nil {
-		// The address may hold a password or a key.
+	answer, err := c.send(ctx, address, body)
+	if err != nil {
+		// A url.Error quotes the address, which may hold a password or a key.
 		if located, ok := errors.AsType[*url.Error](err); ok {
 			err = located.Err
 		}
 		return reply, err
 	}
-	if err := json.Unmarshal(body, &reply); err != nil {
+	if err := json.Unmarshal(answer, &reply); err != nil {
 		return reply, fmt.Errorf("the reply is not the expected JSON: %w", err)
 	}
 	return reply, nil
@@ -132,7 +133,7 @@ func (c Client) check(ctx context.Context, resp *http.Response, err error) (bool
 
 // explanation returns the message in a failure's body, where each vendor puts it.
 func (c Client) explanation(body io.Reader) string {
-	// The status is the news; a body that breaks off still gives what it has.
+	// A read error is ignored: the status is reported anyway, with whatever part of the body arrived.
 	data, _ := io.ReadAll(io.LimitReader(body, maxFailure))
 	message := string(data)
 	for _, found := range gjson.GetManyBytes(data, "error.message", "detail", "error") {
@@ -147,7 +148,7 @@ func (c Client) explanation(body io.Reader) string {
 	return text.Clip(text.Line(message), 300)
 }
 
-// backoff adds up to a quarter, so that parallel callers do not come back together.
+// backoff lengthens each pause by up to a quarter at random, so that parallel callers do not all retry at once.
 func backoff(least, most time.Duration, attempt int, resp *http.Response) time.Duration {
 	wait := retryablehttp.DefaultBackoff(least, most, attempt, resp)
 	return wait + rand.N(wait/4+1)

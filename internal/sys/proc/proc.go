@@ -3,6 +3,7 @@ package proc
 
 import (
 	"errors"
+	"fmt"
 	"os/exec"
 	"time"
 )
@@ -11,7 +12,7 @@ import (
 func Detach(cmd *exec.Cmd) error {
 	detach(cmd)
 	if err := cmd.Start(); err != nil {
-		return err
+		return fmt.Errorf("cannot start a background process: %w", err)
 	}
 	return cmd.Process.Release()
 }

@@ -1,6 +1,7 @@
 package safefile
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -33,8 +34,7 @@ func (tx *Tx) Ends(name string, n int64) (Ends, error) {
 	}
 	n = min(n, size)
 	e := Ends{size, make([]byte, n), make([]byte, n)}
-	if _, err = f.ReadAt(e.Head, 0); err == nil {
-		_, err = f.ReadAt(e.Tail, size-n)
-	}
-	return e, err
+	_, headErr := f.ReadAt(e.Head, 0)
+	_, tailErr := f.ReadAt(e.Tail, size-n)
+	return e, cmp.Or(headErr, tailErr)
 }

@@ -2,15 +2,15 @@ package safefile
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/errlog-dev/errlog/internal/sys/parallel"
 )
 
 // File is a file that was read.
@@ -28,35 +28,31 @@ func (d Dir) ReadFolder(folder, ext string, limit int64) ([]File, error) {
 	}
 	list, err := os.ReadDir(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+		return nil, fmt.Errorf("cannot list %s: %w", folder, cause(err))
 	}
 	list = slices.DeleteFunc(list, func(e fs.DirEntry) bool { return e.IsDir() || !Listed(e.Name(), ext) })
 
-	files := make([]File, len(list))
-	var next, total atomic.Int64
-	var group errgroup.Group
-	for range min(runtime.GOMAXPROCS(0), len(list)) {
-		group.Go(func() (err error) {
-			for i := next.Add(1) - 1; i < int64(len(list)); i = next.Add(1) - 1 {
-				f := &files[i]
-				f.Name = folder + "/" + list[i].Name()
-				if list[i].Type().IsRegular() {
-					f.Data, err = readRegular(path+string(filepath.Separator)+list[i].Name(), f.Name, limit)
-				} else {
-					f.Data, err = d.Read(f.Name, limit)
-				}
-				if err != nil && !errors.Is(err, fs.ErrNotExist) {
-					return err
-				}
-				if total.Add(int64(len(f.Data))) > limit {
-					return TooLarge(folder, limit)
-				}
+	files, errs := make([]File, len(list)), make([]error, len(list))
+	var total atomic.Int64
+	parallel.Runs(len(list), 16, func(from, to int) {
+		for i := from; i < to && total.Load() <= limit; i++ {
+			f := &files[i]
+			f.Name = folder + "/" + list[i].Name()
+			if list[i].Type().IsRegular() {
+				f.Data, errs[i] = readRegular(path+string(filepath.Separator)+list[i].Name(), f.Name, limit)
+			} else {
+				f.Data, errs[i] = d.Read(f.Name, limit)
 			}
-			return nil
-		})
+			total.Add(int64(len(f.Data)))
+		}
+	})
+	for _, err := range errs {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
 	}
-	if err := group.Wait(); err != nil {
-		return nil, err
+	if total.Load() > limit {
+		return nil, TooLarge(folder, limit)
 	}
 	// A file may have been removed since the listing.
 	return slices.DeleteFunc(files, func(f File) bool { return f.Data == nil }), nil

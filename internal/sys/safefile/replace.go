@@ -17,9 +17,9 @@ const (
 	abandoned = 10 * time.Minute
 )
 
-// replace gives path new contents by way of a temporary file. That stands in the
-// git folder, where git will not show it should the process be killed. Where
-// there is none, or it is read-only or on another disk, it stands beside path.
+// replace gives path new contents by renaming a temporary file. It makes that file
+// in the git folder, so that a killed process leaves nothing for git status to show.
+// If that folder is missing, read-only or on another disk, it makes it beside path.
 func (d Dir) replace(path string, data []byte, mode fs.FileMode, sync bool) error {
 	git := d.Path(".git")
 	if replaceFrom(cmp.Or(Pointer(git), git), path, data, mode, sync) == nil {
@@ -38,13 +38,8 @@ func replaceFrom(folder, path string, data []byte, mode fs.FileMode, sync bool) 
 	if mode != 0 {
 		err = f.Chmod(mode)
 	}
+	err = cmp.Or(err, writeAndClose(f, data, sync))
 	if err == nil {
-		_, err = f.Write(data)
-	}
-	if err == nil && sync {
-		err = f.Sync()
-	}
-	if err = errors.Join(err, f.Close()); err == nil {
 		err = os.Rename(temp, path)
 	}
 	if err != nil {
@@ -53,10 +48,18 @@ func replaceFrom(folder, path string, data []byte, mode fs.FileMode, sync bool) 
 	return err
 }
 
+func writeAndClose(f *os.File, data []byte, sync bool) error {
+	_, err := f.Write(data)
+	if err == nil && sync {
+		err = f.Sync()
+	}
+	return errors.Join(err, f.Close())
+}
+
 // sweep removes a folder's abandoned temporary files. It reads only so many
 // names, so that a write among thousands of files stays quick.
 func sweep(folder string) {
-	dir, err := os.Open(folder + string(filepath.Separator) + ".") // only a folder: a named pipe would wait
+	dir, err := os.Open(folder + string(filepath.Separator) + ".") // the dot refuses a named pipe, which would block
 	if err != nil {
 		return
 	}

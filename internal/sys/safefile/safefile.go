@@ -26,7 +26,7 @@ func (d Dir) Path(name string) string {
 }
 
 // Resolve is where name really is. It need not exist. A link that leads out of
-// the folder or into .git is refused: a cloned repository chooses its links.
+// the folder or into .git is refused, since whoever wrote a cloned repository chose its links.
 func (d Dir) Resolve(name string) (string, error) {
 	rel := filepath.Clean(filepath.FromSlash(name))
 	if !filepath.IsLocal(rel) {
@@ -87,9 +87,9 @@ func (d Dir) ReadText(name string, limit int64) (string, error) {
 }
 
 func readRegular(path, name string, limit int64) ([]byte, error) {
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // or a named pipe would wait for ever
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // without O_NONBLOCK, a named pipe would wait for ever
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot read %s: %w", name, cause(err))
 	}
 	defer f.Close()
 	info, err := f.Stat()
@@ -119,6 +119,15 @@ func ReadAll(r io.Reader, name string, limit int64) ([]byte, error) {
 		return nil, TooLarge(name, limit)
 	}
 	return data, nil
+}
+
+// ReadAllText is ReadAll, decoded.
+func ReadAllText(r io.Reader, name string, limit int64) (string, error) {
+	data, err := ReadAll(r, name, limit)
+	if err != nil {
+		return "", err
+	}
+	return text.Decode(data)
 }
 
 // TooLarge is the error for input past its limit.

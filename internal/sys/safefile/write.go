@@ -2,56 +2,16 @@ package safefile
 
 import (
 	"bytes"
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
-	"hash/fnv"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
-	"strings"
-	"time"
-
-	"github.com/gofrs/flock"
+	"syscall"
 
 	"github.com/errlog-dev/errlog/internal/text/hint"
 )
-
-const (
-	lockWait = time.Minute
-	lockPoll = 2 * time.Millisecond
-)
-
-// Tx writes under a Dir's lock.
-type Tx struct{ Dir }
-
-// Locked runs fn while it holds the folder's lock, which dies with the process.
-// The lock is not re-entrant.
-func (d Dir) Locked(fn func(*Tx) error) error {
-	if err := os.MkdirAll(string(d), 0o777); err != nil {
-		return err
-	}
-	lock := d.lock()
-	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
-	defer cancel()
-	if _, err := lock.TryLockContext(ctx, lockPoll); errors.Is(err, context.DeadlineExceeded) {
-		return hint.Add(fmt.Errorf("another process has held the lock on %s for a minute", d), "end it, then try again")
-	} else if err != nil {
-		return fmt.Errorf("cannot lock %s: %w", d, err)
-	}
-	return errors.Join(fn(&Tx{d}), lock.Unlock())
-}
-
-// lock is on the folder itself, which leaves no file behind. Windows locks only files.
-func (d Dir) lock() *flock.Flock {
-	if runtime.GOOS != "windows" {
-		return flock.New(string(d), flock.SetFlag(os.O_RDONLY))
-	}
-	sum := fnv.New64a()
-	sum.Write([]byte(strings.ToLower(string(d))))
-	return flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("errlog-%x.lock", sum.Sum64())))
-}
 
 // Update replaces a file with what edit makes of it, under the lock. A missing
 // file reads as nil, and an unchanged one is not written.
@@ -81,10 +41,7 @@ func (tx *Tx) WriteMode(name string, data []byte, mode fs.FileMode) error {
 	if err != nil {
 		return err
 	}
-	if mode == 0 {
-		mode = old
-	}
-	if err := tx.replace(path, data, mode, true); err != nil {
+	if err := tx.replace(path, data, cmp.Or(mode, old), true); err != nil {
 		return cannotWrite(name, err)
 	}
 	// Not every system can sync a folder, and the file is in place by now.
@@ -106,15 +63,14 @@ func (tx *Tx) Append(name string, data []byte) error {
 		return cannotWrite(name, err)
 	}
 	info, err := f.Stat()
-	if err == nil {
-		if _, err = f.Write(data); err == nil {
-			err = f.Sync()
-		}
-		if err != nil {
-			_ = os.Truncate(path, info.Size())
-		}
+	if err != nil {
+		return cannotWrite(name, errors.Join(err, f.Close()))
 	}
-	return cannotWrite(name, errors.Join(err, f.Close()))
+	if err := writeAndClose(f, data, true); err != nil {
+		_ = os.Truncate(path, info.Size())
+		return cannotWrite(name, err)
+	}
+	return nil
 }
 
 // Remove deletes a file or an empty folder, if there is one. A link is removed, not followed.
@@ -123,10 +79,26 @@ func (tx *Tx) Remove(name string) error {
 	if err != nil {
 		return err
 	}
-	if err := os.Remove(filepath.Join(dir, filepath.Base(name))); !errors.Is(err, fs.ErrNotExist) {
-		return err
+	if err := os.Remove(filepath.Join(dir, filepath.Base(name))); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot remove %s: %w", name, cause(err))
 	}
 	return nil
+}
+
+// Rename gives a file another name in its folder, in place of any file that has
+// that name. A link is moved, not followed.
+func (tx *Tx) Rename(name, base string) error {
+	dir, err := tx.Resolve(filepath.Dir(name))
+	if err != nil {
+		return err
+	}
+	return cannotWrite(name, os.Rename(filepath.Join(dir, filepath.Base(name)), filepath.Join(dir, filepath.Base(base))))
+}
+
+// CheckWritable returns the error with which a write to an existing file would be refused.
+func (d Dir) CheckWritable(name string) error {
+	_, _, err := d.writable(name)
+	return err
 }
 
 // Cache replaces a file that can be derived again, so it neither locks nor syncs.
@@ -162,10 +134,13 @@ func cannotWrite(name string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
-		err = linkErr.Err
+	return fmt.Errorf("cannot write %s: %w", name, cause(err))
+}
+
+// cause is the system's reason for a failure, without the call and the absolute path.
+func cause(err error) error {
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		return errno
 	}
-	return fmt.Errorf("cannot write %s: %w", name, err)
+	return err
 }

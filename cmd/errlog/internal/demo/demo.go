@@ -62,11 +62,11 @@ var script = []scene{
 func Run(ctx context.Context, show func(Step)) (steps []Step, err error) {
 	self, err := os.Executable()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot find errlog's own program: %w", err)
 	}
 	dir, err := os.MkdirTemp("", "errlog-demo")
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot make a folder for the demo: %w", err)
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	repo, err := git.Scratch(ctx, dir)
