@@ -63,11 +63,7 @@ Examples:
   printf 'report is empty\n0 rows\nthe filter is in UTC\n' | errlog add`
 }
 
-func (c addCmd) Run(a *app) error {
-	p, err := a.project()
-	if err != nil {
-		return err
-	}
+func (c addCmd) Run(a *app, p *project.Project) error {
 	drafts, err := c.drafts(a, p)
 	if err != nil {
 		return err

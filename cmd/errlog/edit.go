@@ -25,11 +25,7 @@ type changeFlags struct {
 
 type changeFunc func(ctx context.Context, p *project.Project, name string, change entry.Values) (*entry.Entry, error)
 
-func (f changeFlags) apply(a *app, done string, change changeFunc) error {
-	p, err := a.project()
-	if err != nil {
-		return err
-	}
+func (f changeFlags) apply(a *app, p *project.Project, done string, change changeFunc) error {
 	values, err := f.values(p)
 	if err != nil {
 		return err
@@ -63,7 +59,9 @@ Example:
   errlog resolve "total is off" --fix "round once, after summing"`
 }
 
-func (c resolveCmd) Run(a *app) error { return c.apply(a, "Resolved", errorlog.Resolve) }
+func (c resolveCmd) Run(a *app, p *project.Project) error {
+	return c.apply(a, p, "Resolved", errorlog.Resolve)
+}
 
 type reopenCmd struct{ changeFlags }
 
@@ -75,7 +73,9 @@ Example:
   errlog reopen "total is off" --tried "rounding in the view"`
 }
 
-func (c reopenCmd) Run(a *app) error { return c.apply(a, "Reopened", errorlog.Reopen) }
+func (c reopenCmd) Run(a *app, p *project.Project) error {
+	return c.apply(a, p, "Reopened", errorlog.Reopen)
+}
 
 type editCmd struct {
 	changeFlags
@@ -90,8 +90,8 @@ Example:
   errlog edit "total is off" --file invoice.py --forbid 'round\(line'`
 }
 
-func (c editCmd) Run(a *app) error {
-	return c.apply(a, "Edited", func(_ context.Context, p *project.Project, name string, change entry.Values) (*entry.Entry, error) {
+func (c editCmd) Run(a *app, p *project.Project) error {
+	return c.apply(a, p, "Edited", func(_ context.Context, p *project.Project, name string, change entry.Values) (*entry.Entry, error) {
 		if len(c.Clear) > 0 || !change.Equal(&entry.Values{}) {
 			return errorlog.Edit(p, name, change, c.Clear...)
 		}

@@ -44,7 +44,7 @@ type whyDistillCmd struct {
 	FromHook bool           `hidden:""`
 }
 
-func (c whyDistillCmd) Run(a *app) error {
+func (c whyDistillCmd) Run(a *app, p *project.Project) error {
 	o := why.Options{Session: c.Session, Branch: c.Branch, Budget: c.Budget}
 	if c.AllDirty {
 		o.Scope = why.Everything
@@ -56,36 +56,32 @@ func (c whyDistillCmd) Run(a *app) error {
 		o.Commit = why.CommitIfAuto
 	}
 	if c.DryRun {
-		return a.previewDistill(o)
+		return a.previewDistill(p, o)
 	}
-	return a.distill(o)
+	return a.distill(p, o)
 }
 
 type whySyncCmd struct{}
 
-func (whySyncCmd) Run(a *app) error {
-	return a.distill(why.Options{Commit: why.CommitAlways, Budget: why.NoLimit()})
+func (whySyncCmd) Run(a *app, p *project.Project) error {
+	return a.distill(p, why.Options{Commit: why.CommitAlways, Budget: why.NoLimit()})
 }
 
 type whyRepairCmd struct{}
 
-func (whyRepairCmd) Run(a *app) error {
-	return a.distill(why.Options{Repair: true, Budget: why.NoLimit()})
+func (whyRepairCmd) Run(a *app, p *project.Project) error {
+	return a.distill(p, why.Options{Repair: true, Budget: why.NoLimit()})
 }
 
-func (a *app) runDistill(o why.Options) (why.Report, error) {
-	p, err := a.project()
-	if err != nil {
-		return why.Report{}, err
-	}
+func (a *app) runDistill(p *project.Project, o why.Options) (why.Report, error) {
 	report, err := why.Distill(a.ctx, p, o)
 	warnAll(a, report.Cautions())
 	return report, err
 }
 
-func (a *app) distill(o why.Options) error {
+func (a *app) distill(p *project.Project, o why.Options) error {
 	o.Progress = a.progress("distilling")
-	report, err := a.runDistill(o)
+	report, err := a.runDistill(p, o)
 	if err != nil && report.Sessions == 0 && len(report.Lines()) == 0 {
 		return err
 	}
@@ -106,27 +102,27 @@ func (a *app) distill(o why.Options) error {
 }
 
 // previewDistill prints each request as it comes: together they may not fit in memory.
-func (a *app) previewDistill(o why.Options) error {
+func (a *app) previewDistill(p *project.Project, o why.Options) error {
 	shown := 0
-	o.DryRun = func(p why.Preview) {
+	o.DryRun = func(request why.Preview) {
 		switch {
 		case a.JSON && shown == 0:
 			a.printf("[")
 		case a.JSON:
 			a.printf(",")
 		case shown == 0:
-			a.paintf(bold, "=== To %s, with each request:\n", p.To)
-			a.printf("%s", p.System)
+			a.paintf(bold, "=== To %s, with each request:\n", request.To)
+			a.printf("%s", request.System)
 		}
 		shown++
 		if a.JSON {
-			_ = printJSON(a, p) // a failure stays with the writer
+			_ = printJSON(a, request) // a failure stays with the writer
 			return
 		}
-		a.paintf(bold, "\n=== Request %d: session %s, branch %s\n", shown, p.Session, p.Branch)
-		a.printf("%s", p.Prompt)
+		a.paintf(bold, "\n=== Request %d: session %s, branch %s\n", shown, request.Session, request.Branch)
+		a.printf("%s", request.Prompt)
 	}
-	_, err := a.runDistill(o)
+	_, err := a.runDistill(p, o)
 	switch {
 	case a.JSON && shown > 0:
 		a.printf("]\n")

@@ -96,9 +96,9 @@ func (c whyInitCmd) backfill(a *app, p *project.Project) error {
 	if c.Backfill != nil && *c.Backfill {
 		o := why.Options{Scope: why.Everything, Budget: why.NoLimit()}
 		if !a.JSON {
-			return a.distill(o)
+			return a.distill(p, o)
 		}
-		_, err := a.runDistill(o)
+		_, err := a.runDistill(p, o)
 		return err
 	}
 	if !a.JSON {

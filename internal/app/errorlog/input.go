@@ -12,23 +12,14 @@ import (
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
-	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/internal/text/pathmatch"
 )
 
-func readText(r io.Reader, name string, limit int64) (string, error) {
-	data, err := safefile.ReadAll(r, name, limit)
-	if err != nil {
-		return "", err
-	}
-	return text.Decode(data)
-}
-
 // FromLines reads AREA, ERROR, CAUSE, FIX and STATUS, a line each. The last two may be missing.
 func FromLines(r io.Reader) (entry.Values, error) {
 	const fields = 5
-	src, err := readText(r, "the input", 2*fields*entry.MaxValue)
+	src, err := safefile.ReadAllText(r, "the input", 2*fields*entry.MaxValue)
 	if err != nil {
 		return entry.Values{}, err
 	}
@@ -67,7 +58,7 @@ func decodeEntry(dec *json.Decoder) (entry.Values, error) {
 
 // FromJSON reads entries in the shape that list --json prints: one object, several, or an array.
 func FromJSON(r io.Reader, name string) ([]entry.Values, error) {
-	src, err := readText(r, name, entry.MaxLog)
+	src, err := safefile.ReadAllText(r, name, entry.MaxLog)
 	if err != nil {
 		return nil, err
 	}
