@@ -15,11 +15,10 @@ import (
 	"github.com/errlog-dev/errlog/templates"
 )
 
-func isOurCommand(command string) bool {
+func isOurHandler(handler string) bool {
+	command := gjson.Get(handler, "command").Str
 	return strings.Contains(command, "errlog") && strings.Contains(command, " hook agent")
 }
-
-func isOurHandler(handler string) bool { return isOurCommand(gjson.Get(handler, "command").Str) }
 
 // isPlain reports whether a command is known to do nothing but call errlog.
 func (h Host) isPlain(command string) bool {
@@ -56,7 +55,7 @@ func (in *Installer) AddAgent(ctx context.Context, h Host, set Events) error {
 	}
 	return in.Edit(ctx, file, func(old string) (string, error) {
 		return editJSON(old, func(doc *jsonc.Doc) error {
-			for _, e := range h.row.Hooks {
+			for _, e := range h.row.Hooks() {
 				if !set.has(e) || h.isPlain(installed[e.Name]) || h.isPlain(command(doc, e)) {
 					continue
 				}
@@ -89,7 +88,7 @@ func (in *Installer) RemoveAgent(ctx context.Context, h Host, set Events) error 
 		errs = append(errs, in.Strip(ctx, file, func(old string) (string, error) {
 			return editJSON(old, func(doc *jsonc.Doc) error {
 				had := doc.Get("hooks") != ""
-				for _, e := range h.row.Hooks {
+				for _, e := range h.row.Hooks() {
 					if set.has(e) {
 						doc.DeleteElements(isOurHandler, "hooks", "hooks", e.Name)
 					}
@@ -115,7 +114,7 @@ func (h Host) installed(p *project.Project) (map[string]string, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
-		for _, e := range h.row.Hooks {
+		for _, e := range h.row.Hooks() {
 			if c := command(doc, e); c != "" {
 				commands[e.Name] = c
 			}
@@ -127,7 +126,7 @@ func (h Host) installed(p *project.Project) (map[string]string, error) {
 // Has reports whether a host calls errlog at any of a set of events.
 func (h Host) Has(root string, set Events) bool {
 	installed, _ := h.installed(projectAt(root))
-	return slices.ContainsFunc(h.row.Hooks, func(e host.Hook) bool { return set.has(e) && installed[e.Name] != "" })
+	return slices.ContainsFunc(h.row.Hooks(), func(e host.Hook) bool { return set.has(e) && installed[e.Name] != "" })
 }
 
 // disabledBy returns the file that turns all of a host's hooks off, if one does.

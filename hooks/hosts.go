@@ -67,7 +67,7 @@ func (h Host) entry(e host.Hook) string {
 	if h.row.PerShell {
 		fields += `,"bash":` + command + `,"powershell":` + templates.JSONString(templates.AgentPowerShell(h.Name))
 	}
-	timeout := int(e.Timeout().Seconds())
+	timeout := e.Seconds
 	if h.row.Milliseconds {
 		timeout *= 1000
 	}

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/errlog-dev/errlog/internal/format/host"
 	"github.com/errlog-dev/errlog/internal/sys/proc"
@@ -21,7 +22,7 @@ func VerifyAgent(ctx context.Context, root string, h Host) Status {
 	if err != nil {
 		return Status{Problem: err.Error(), Mend: "mend the file, then " + mend}
 	}
-	for _, e := range h.row.Hooks {
+	for _, e := range h.row.Hooks() {
 		switch command := installed[e.Name]; {
 		case command == "" && Memory.has(e):
 			return Status{Problem: h.row.Settings + " does not call errlog at " + e.Name, Mend: mend}
@@ -32,10 +33,9 @@ func VerifyAgent(ctx context.Context, root string, h Host) Status {
 	if file := h.disabledBy(p); file != "" {
 		return Status{Problem: file + " sets disableAllHooks", Mend: "delete that setting"}
 	}
-	guard := h.row.HookAt(host.BeforeTool)
-	ctx, cancel := context.WithTimeout(ctx, guard.Timeout())
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, "sh", "-c", installed[guard.Name])
+	cmd := exec.CommandContext(ctx, "sh", "-c", installed[h.row.GuardEvent()])
 	var stdout bytes.Buffer
 	cmd.Dir, cmd.Stdin, cmd.Stdout = p.Root, bytes.NewReader(h.row.Sample(p.Root)), &stdout
 	if err := proc.RunTree(cmd); cmd.ProcessState == nil {

@@ -135,10 +135,8 @@ func (h *handler) denial() guard.Denial {
 	return d
 }
 
-func (h *handler) project() (*project.Project, error) { return project.Open(h.Dir, h.log) }
-
 func (h *handler) start(ctx context.Context) (string, error) {
-	p, err := h.project()
+	p, err := project.Open(h.Dir, h.log)
 	if err != nil {
 		return "", err
 	}
@@ -172,7 +170,7 @@ func unlessNoLog(err error) error {
 
 // end hands the transcript to the distiller.
 func (h *handler) end() error {
-	p, err := h.project()
+	p, err := project.Open(h.Dir, h.log)
 	switch {
 	case err != nil:
 		return err

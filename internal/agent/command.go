@@ -8,6 +8,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/app/recall"
 	"github.com/errlog-dev/errlog/internal/format/host"
 	"github.com/errlog-dev/errlog/internal/index/signature"
+	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
@@ -24,7 +25,7 @@ func (h *handler) afterCommand(ctx context.Context) (string, error) {
 	if outcome == host.Unknown && !failure.Evident() {
 		return "", nil
 	}
-	p, err := h.project()
+	p, err := project.Open(h.Dir, h.log)
 	if err != nil {
 		return "", err
 	}

@@ -87,13 +87,11 @@ func replaced(c shell.Command, sources, targets []string) Denial {
 }
 
 // writtenAll judges writing to files. With keeps, the lines that they have now are not lost.
-func writtenAll(c shell.Command, names []string, keeps bool) Denial {
+func writtenAll(c shell.Command, names []string, keeps bool) (d Denial) {
 	for _, name := range names {
-		if d := written(c, shell.Write{Path: name, Append: keeps}); d != "" {
-			return d
-		}
+		d = cmp.Or(d, written(c, shell.Write{Path: name, Append: keeps}))
 	}
-	return ""
+	return d
 }
 
 func written(c shell.Command, w shell.Write) Denial {

@@ -4,6 +4,7 @@
 package guard
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -60,21 +61,18 @@ func (j judge) command(c shell.Command) Denial {
 	if j.depth > 4 {
 		return ""
 	}
+	var d Denial
 	switch program := c.Program(); program {
 	case "git":
-		if d := j.git(c); d != "" {
-			return d
-		}
+		d = j.git(c)
 	case "find":
-		if d := j.find(c); d != "" {
-			return d
-		}
+		d = j.find(c)
 	case "errlog", "lefthook", "husky", "pre-commit", "prek":
 		if uninstalls(c.Args[1:]) {
-			return removes("`" + program + " uninstall`")
+			d = removes("`" + program + " uninstall`")
 		}
 	}
-	return fileChanges(c)
+	return cmp.Or(d, fileChanges(c))
 }
 
 // uninstalls reads the arguments of errlog or of a hook manager.

@@ -8,47 +8,30 @@ import (
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
-// wrapper describes a program that runs the rest of its arguments.
+// wrapper describes programs that run the rest of their arguments.
 type wrapper struct {
+	programs string
 	verbs    string // one of these must come first, as in "pnpm exec"
 	valued   string // options that take the next argument
 	operands int    // its own arguments before the command
 }
 
-func wrapperOf(program string) (wrapper, bool) {
-	switch program {
-	case "command", "builtin", "nohup", "setsid", "caffeinate", "busybox", "winpty", "noglob", "unbuffer", "bunx", "cross-env":
-		return wrapper{}, true
-	case "env":
-		return wrapper{valued: "-u --unset -C --chdir -S --split-string"}, true
-	case "exec":
-		return wrapper{valued: "-a"}, true
-	case "time":
-		return wrapper{valued: "-f -o --format --output"}, true
-	case "nice", "ionice", "watch":
-		return wrapper{valued: "-n -c --adjustment"}, true
-	case "stdbuf":
-		return wrapper{valued: "-i -o -e"}, true
-	case "sudo", "doas":
-		return wrapper{valued: "-u -g -h -p -C -D --user --group"}, true
-	case "xargs":
-		return wrapper{valued: "-I -n -P -L -d -a -s -E"}, true
-	case "timeout", "gtimeout":
-		return wrapper{valued: "-k -s --kill-after --signal", operands: 1}, true
-	case "flock", "taskset", "chrt":
-		return wrapper{valued: "-w -E", operands: 1}, true
-	case "npx":
-		return wrapper{valued: "-p --package"}, true
-	case "npm", "pnpm", "yarn", "bundle", "mise", "asdf":
-		return wrapper{verbs: "exec dlx"}, true
-	case "direnv":
-		return wrapper{verbs: "exec", operands: 1}, true
-	case "nix":
-		return wrapper{verbs: "develop"}, true
-	case "uv", "poetry", "pipenv", "pipx":
-		return wrapper{verbs: "run"}, true
-	}
-	return wrapper{}, false
+var wrappers = []wrapper{
+	{programs: "command builtin nohup setsid caffeinate busybox winpty noglob unbuffer bunx cross-env"},
+	{programs: "env", valued: "-u --unset -C --chdir -S --split-string"},
+	{programs: "exec", valued: "-a"},
+	{programs: "time", valued: "-f -o --format --output"},
+	{programs: "nice ionice watch", valued: "-n -c --adjustment"},
+	{programs: "stdbuf", valued: "-i -o -e"},
+	{programs: "sudo doas", valued: "-u -g -h -p -C -D --user --group"},
+	{programs: "xargs", valued: "-I -n -P -L -d -a -s -E"},
+	{programs: "timeout gtimeout", valued: "-k -s --kill-after --signal", operands: 1},
+	{programs: "flock taskset chrt", valued: "-w -E", operands: 1},
+	{programs: "npx", valued: "-p --package"},
+	{programs: "npm pnpm yarn bundle mise asdf", verbs: "exec dlx"},
+	{programs: "direnv", verbs: "exec", operands: 1},
+	{programs: "nix", verbs: "develop"},
+	{programs: "uv poetry pipenv pipx", verbs: "run"},
 }
 
 // Unwrap returns the command that c starts through env, sudo, timeout and
@@ -66,11 +49,11 @@ func (c Command) Unwrap() Command {
 
 func (c Command) unwrapOne() (Command, bool) {
 	program := c.Program()
-	w, ok := wrapperOf(program)
-	if !ok {
+	i := slices.IndexFunc(wrappers, func(w wrapper) bool { return text.Among(program, w.programs) })
+	if i < 0 {
 		return c, false
 	}
-	args := c.Args[1:]
+	w, args := wrappers[i], c.Args[1:]
 	if w.verbs != "" {
 		if len(args) == 0 || !text.Among(args[0], w.verbs) {
 			return c, false

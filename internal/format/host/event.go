@@ -102,17 +102,6 @@ func Parse(payload, named string) (Event, error) {
 	return e, nil
 }
 
-func momentOf(event string) Moment {
-	for _, h := range table {
-		for _, hook := range slices.Concat(h.Hooks, h.otherEvents) {
-			if strings.EqualFold(hook.Name, event) {
-				return hook.Moment
-			}
-		}
-	}
-	return Other
-}
-
 // unnamedEvent tells an event that carries no name, as Copilot's camelCase ones, by its fields.
 func unnamedEvent(p fields) string {
 	for _, kind := range [][2]string{

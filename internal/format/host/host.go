@@ -5,7 +5,7 @@ package host
 import (
 	"cmp"
 	"slices"
-	"time"
+	"strings"
 )
 
 // Host is one row of the table.
@@ -18,7 +18,7 @@ type Host struct {
 	Flat         bool     // handlers are listed directly, not in matcher groups
 	Milliseconds bool     // timeouts are not in seconds
 	PerShell     bool     // a handler has one command for Bash and one for PowerShell
-	Hooks        []Hook
+	Events       []string // those at which errlog is installed
 	Instructions Instructions
 	MCP          []MCPFile
 	Trust        string // what the user must do before it runs new hooks
@@ -26,7 +26,8 @@ type Host struct {
 	InformsBeforeTool bool
 
 	otherSettings []string // further files that can list or disable hooks
-	otherEvents   []Hook   // events that are answered, but not installed
+	matcher       string   // the tools that its hooks are called for
+	endSeconds    int      // its limit on a hook at the end of a session, if that is low
 	tools         tools
 	sent          func(payload fields) bool     // only this host sends such a payload
 	likelySent    func(payload fields) bool     // a weaker sign, which --host overrules
@@ -37,14 +38,29 @@ type Host struct {
 
 // Hook is an event at which a host calls errlog.
 type Hook struct {
-	Name       string
-	Moment     Moment
-	Matcher    string // the tools that it is called for; all if empty
-	MaxSeconds int    // the host's limit on the timeout, if it is a low one
+	Name    string
+	Moment  Moment
+	Matcher string // the tools that it is called for; all if empty
+	Seconds int    // its timeout
 }
 
-// Timeout is how long the host is told to wait.
-func (h Hook) Timeout() time.Duration { return time.Duration(cmp.Or(h.MaxSeconds, 10)) * time.Second }
+// Hooks returns the hooks that errlog installs in the host.
+func (h Host) Hooks() []Hook {
+	var hooks []Hook
+	for _, name := range h.Events {
+		hook := Hook{Name: name, Moment: momentOf(name), Seconds: 10}
+		switch {
+		case strings.HasSuffix(name, "Failure"):
+			hook.Matcher = strings.ReplaceAll(h.tools.shell, " ", "|")
+		case hook.Moment == BeforeTool || hook.Moment == AfterTool:
+			hook.Matcher = h.matcher
+		case hook.Moment == SessionEnd:
+			hook.Seconds = cmp.Or(h.endSeconds, hook.Seconds)
+		}
+		hooks = append(hooks, hook)
+	}
+	return hooks
+}
 
 // Instructions names the files that a host reads in place of AGENTS.md.
 type Instructions struct {
@@ -97,9 +113,9 @@ func SettingsFiles() []string {
 	return files
 }
 
-// HookAt returns the host's first hook at a moment.
-func (h Host) HookAt(m Moment) Hook {
-	return h.Hooks[slices.IndexFunc(h.Hooks, func(hook Hook) bool { return hook.Moment == m })]
+// GuardEvent is the event that comes before a tool runs.
+func (h Host) GuardEvent() string {
+	return h.Events[slices.IndexFunc(h.Events, func(name string) bool { return momentOf(name) == BeforeTool })]
 }
 
 // detect trusts the payload over the name on the command line, because Cursor

@@ -12,7 +12,7 @@ import (
 func (h Host) Sample(dir string) []byte {
 	return fmt.Appendf(nil, `{"hook_event_name":%q,"session_id":"sample",%s"cwd":%s,"tool_name":%q,`+
 		`"tool_input":{"command":"git commit -n -m sample"}}`,
-		h.HookAt(BeforeTool).Name, h.sample, quote(dir), strings.Fields(h.tools.shell)[0])
+		h.GuardEvent(), h.sample, quote(dir), strings.Fields(h.tools.shell)[0])
 }
 
 // Denied reports whether a hook's answer is errlog's denial. Exit code 2 alone

@@ -6,49 +6,33 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-const (
-	claudeTools = "Bash|PowerShell|Edit|Write|MultiEdit|NotebookEdit"
-	codexTools  = "Bash|apply_patch|Edit|Write"
-	geminiTools = "run_shell_command|write_file|replace"
-)
-
 // table has a row for each host. Set-up, the reading of payloads, the replies
 // and the guard's protected files all come from here. Claude Code is first
 // because it is the default.
 var table = []Host{{
-	Name:         "claude",
-	Signs:        []string{".claude"},
-	Settings:     ".claude/settings.json",
-	Personal:     ".claude/settings.local.json",
-	Instructions: Instructions{File: "CLAUDE.md", Imports: true, Personal: "CLAUDE.local.md"},
-	MCP:          []MCPFile{{Name: ".mcp.json", Key: "mcpServers"}},
-	Hooks: []Hook{
-		{Name: "SessionStart", Moment: Start},
-		{Name: "PreToolUse", Moment: BeforeTool, Matcher: claudeTools},
-		{Name: "PostToolUse", Moment: AfterTool, Matcher: claudeTools},
-		{Name: "PostToolUseFailure", Moment: AfterTool, Matcher: "Bash|PowerShell"},
-		{Name: "Stop", Moment: TurnEnd},
-		{Name: "SessionEnd", Moment: SessionEnd},
-	},
+	Name:              "claude",
+	Signs:             []string{".claude"},
+	Settings:          ".claude/settings.json",
+	Personal:          ".claude/settings.local.json",
+	matcher:           "Bash|PowerShell|Edit|Write|MultiEdit|NotebookEdit",
+	Instructions:      Instructions{File: "CLAUDE.md", Imports: true, Personal: "CLAUDE.local.md"},
+	MCP:               []MCPFile{{Name: ".mcp.json", Key: "mcpServers"}},
+	Events:            []string{"SessionStart", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SessionEnd"},
 	InformsBeforeTool: true,
 
 	tools:   tools{shell: "Bash PowerShell", edit: "Edit MultiEdit NotebookEdit", write: "Write"},
 	outcome: claudeOutcome,
 	replies: nestedReplies,
 }, {
-	Name:         "codex",
-	Signs:        []string{".codex"},
-	Settings:     ".codex/hooks.json",
-	Instructions: Instructions{Override: "AGENTS.override.md"},
-	MCP:          []MCPFile{{Name: ".codex/config.toml"}},
-	Trust:        "Codex skips new hooks until you trust the project and approve them in /hooks",
-	Hooks: []Hook{
-		{Name: "SessionStart", Moment: Start},
-		{Name: "PreToolUse", Moment: BeforeTool, Matcher: codexTools},
-		{Name: "PostToolUse", Moment: AfterTool, Matcher: codexTools},
-		{Name: "Stop", Moment: TurnEnd},
-		{Name: "SessionEnd", Moment: SessionEnd, MaxSeconds: 3},
-	},
+	Name:              "codex",
+	Signs:             []string{".codex"},
+	Settings:          ".codex/hooks.json",
+	matcher:           "Bash|apply_patch|Edit|Write",
+	endSeconds:        3,
+	Instructions:      Instructions{Override: "AGENTS.override.md"},
+	MCP:               []MCPFile{{Name: ".codex/config.toml"}},
+	Trust:             "Codex skips new hooks until you trust the project and approve them in /hooks",
+	Events:            []string{"SessionStart", "PreToolUse", "PostToolUse", "Stop", "SessionEnd"},
 	InformsBeforeTool: true,
 
 	tools:      tools{shell: "Bash shell exec_command", edit: "apply_patch"},
@@ -60,15 +44,10 @@ var table = []Host{{
 	Signs:        []string{".gemini"},
 	Settings:     ".gemini/settings.json",
 	Milliseconds: true,
+	matcher:      "run_shell_command|write_file|replace",
 	Instructions: Instructions{File: "GEMINI.md", Imports: true},
 	MCP:          []MCPFile{{Name: ".gemini/settings.json", Key: "mcpServers"}},
-	Hooks: []Hook{
-		{Name: "SessionStart", Moment: Start},
-		{Name: "BeforeTool", Moment: BeforeTool, Matcher: geminiTools},
-		{Name: "AfterTool", Moment: AfterTool, Matcher: geminiTools},
-		{Name: "AfterAgent", Moment: TurnEnd},
-		{Name: "SessionEnd", Moment: SessionEnd},
-	},
+	Events:       []string{"SessionStart", "BeforeTool", "AfterTool", "AfterAgent", "SessionEnd"},
 
 	tools: tools{shell: "run_shell_command", edit: "replace", write: "write_file"},
 	sent: func(p fields) bool {
@@ -83,20 +62,12 @@ var table = []Host{{
 	Settings: ".cursor/hooks.json",
 	Flat:     true,
 	MCP:      []MCPFile{{Name: ".cursor/mcp.json", Key: "mcpServers", Typed: true}},
-	Hooks: []Hook{
-		{Name: "sessionStart", Moment: Start},
-		{Name: "preToolUse", Moment: BeforeTool},
-		{Name: "postToolUse", Moment: AfterTool},
-		{Name: "postToolUseFailure", Moment: AfterTool},
-		{Name: "stop", Moment: TurnEnd},
-		{Name: "sessionEnd", Moment: SessionEnd},
-	},
+	Events:   []string{"sessionStart", "preToolUse", "postToolUse", "postToolUseFailure", "stop", "sessionEnd"},
 
-	otherEvents: []Hook{{Name: "beforeShellExecution", Moment: BeforeTool}, {Name: "afterShellExecution", Moment: AfterTool}},
-	tools:       tools{shell: "Shell", edit: "StrReplace", write: "Write Delete"},
-	sent:        func(p fields) bool { return p.has("cursor_version", "conversation_id") },
-	replies:     cursorReplies,
-	sample:      `"conversation_id":"sample","cursor_version":"sample",`,
+	tools:   tools{shell: "Shell", edit: "StrReplace", write: "Write Delete"},
+	sent:    func(p fields) bool { return p.has("cursor_version", "conversation_id") },
+	replies: cursorReplies,
+	sample:  `"conversation_id":"sample","cursor_version":"sample",`,
 }, {
 	Name:          "copilot",
 	Signs:         []string{".github/hooks", ".github/copilot", ".github/copilot-instructions.md"},
@@ -107,22 +78,14 @@ var table = []Host{{
 	Instructions:  Instructions{File: ".github/copilot-instructions.md"},
 	MCP:           []MCPFile{{Name: ".vscode/mcp.json", Key: "servers", Typed: true}, {Name: ".mcp.json", Key: "mcpServers"}},
 	// VS Code and Copilot CLI both read these spellings of the events.
-	Hooks: []Hook{
-		{Name: "SessionStart", Moment: Start},
-		{Name: "PreToolUse", Moment: BeforeTool},
-		{Name: "PostToolUse", Moment: AfterTool},
-		{Name: "PostToolUseFailure", Moment: AfterTool},
-		{Name: "Stop", Moment: TurnEnd},
-		{Name: "SessionEnd", Moment: SessionEnd},
-	},
+	Events: []string{"SessionStart", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SessionEnd"},
 
-	otherEvents: []Hook{{Name: "agentStop", Moment: TurnEnd}},
-	tools:       tools{shell: "Bash powershell", edit: "edit apply_patch", write: "create"},
-	sent:        func(p fields) bool { return p.has("toolName", "tool_result") || p["timestamp"].Type == gjson.Number },
-	likelySent:  func(p fields) bool { return p.has("timestamp", "sessionId") },
-	outcome:     copilotOutcome,
-	replies:     copilotReplies,
-	sample:      `"timestamp":"2000-01-01T00:00:00Z",`,
+	tools:      tools{shell: "Bash powershell", edit: "edit apply_patch", write: "create"},
+	sent:       func(p fields) bool { return p.has("toolName", "tool_result") || p["timestamp"].Type == gjson.Number },
+	likelySent: func(p fields) bool { return p.has("timestamp", "sessionId") },
+	outcome:    copilotOutcome,
+	replies:    copilotReplies,
+	sample:     `"timestamp":"2000-01-01T00:00:00Z",`,
 }, {
 	// VS Code has no settings of its own: it runs Copilot CLI's hooks.
 	Name:              "vscode",
@@ -132,6 +95,23 @@ var table = []Host{{
 	sent:    func(p fields) bool { return vscodeTools.kindOf(p.text("tool_name")) != otherTool },
 	replies: nestedReplies,
 }}
+
+// momentOf knows every host's names for its events.
+func momentOf(event string) Moment {
+	switch strings.ToLower(event) {
+	case "sessionstart":
+		return Start
+	case "pretooluse", "beforetool", "beforeshellexecution":
+		return BeforeTool
+	case "posttooluse", "posttoolusefailure", "aftertool", "aftershellexecution":
+		return AfterTool
+	case "stop", "agentstop", "afteragent":
+		return TurnEnd
+	case "sessionend":
+		return SessionEnd
+	}
+	return Other
+}
 
 // No other host has a tool by one of these names.
 var vscodeTools = tools{
