@@ -6,6 +6,7 @@ package hooks
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"os/exec"
@@ -172,7 +173,7 @@ func (in *Installer) editGitFile(name string, edit func(old string) (string, err
 func (in *Installer) recordProgram() (string, error) {
 	self, err := os.Executable()
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("cannot tell where errlog is: %w", err)
 	}
 	// A package manager's link on PATH outlasts the versioned file behind it.
 	if onPath, err := exec.LookPath("errlog"); err != nil {
@@ -227,13 +228,13 @@ func (in *Installer) Apply(ctx context.Context) ([]Change, error) {
 		return nil, err
 	}
 	if err := in.saveOriginals(); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot keep a copy of the files to be edited: %w", err)
 	}
 	// Settings go first: a new hook may need the recorded path at once.
 	for _, c := range changes {
 		if c.Action == Set || c.Action == Unset {
 			if err := in.p.Git.SetLocalConfig(ctx, c.Path, c.To); err != nil {
-				return nil, err
+				return nil, fmt.Errorf("cannot set %s in git's configuration: %w", c.Path, err)
 			}
 		}
 	}

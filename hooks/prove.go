@@ -40,7 +40,7 @@ func Prove(ctx context.Context, root string, s Status) (err error) {
 		return errors.Join(tx.WriteMode("hooks/commit-msg", script, runnable),
 			tx.Write("errors.txt", []byte(probeLog)), tx.Write("probe.c", []byte("int probe;\n")))
 	}); err != nil {
-		return err
+		return fmt.Errorf("cannot set up the trial: %w", err)
 	}
 	repo, err := git.Scratch(ctx, dir)
 	if err != nil {

@@ -54,17 +54,17 @@ func (s Shim) String() string {
 		before += fill("yield.sh")
 	}
 	script := fill("shim.sh", "@COMMAND@", s.Command, "@BEFORE@", before, "@FALLBACK@", fallback, "@MISSING@", s.missing(0))
-	return script + seal(script)
+	return script + checksumLine(script)
 }
 
 // ShimEdited reports whether someone has changed a shim since it was written.
 func ShimEdited(shim string) bool {
 	shim = strings.ReplaceAll(shim, "\r\n", "\n")
-	n := len(shim) - len(seal(""))
-	return n < 0 || shim[n:] != seal(shim[:n])
+	n := len(shim) - len(checksumLine(""))
+	return n < 0 || shim[n:] != checksumLine(shim[:n])
 }
 
-func seal(script string) string {
+func checksumLine(script string) string {
 	return fmt.Sprintf("# checksum %08x\n", crc32.ChecksumIEEE([]byte(script)))
 }
 

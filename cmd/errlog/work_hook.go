@@ -31,7 +31,7 @@ func (workInstallHookCmd) Run(a *app, p *project.Project) error {
 }
 
 type prepareCommitMsgCmd struct {
-	File   string `arg:"" help:"The message file."`
+	File   string `arg:"" type:"path" help:"The message file."`
 	Source string `arg:"" optional:"" help:"Where the message comes from."`
 	Commit string `arg:"" optional:"" help:"The commit that it comes from."`
 }
@@ -43,7 +43,7 @@ func (c prepareCommitMsgCmd) Run(a *app) error {
 }
 
 type linkNotesCmd struct {
-	File string `arg:"" help:"The message file."`
+	File string `arg:"" type:"path" help:"The message file."`
 }
 
 func (c linkNotesCmd) Run(a *app) error {

@@ -42,7 +42,7 @@ func open(ctx context.Context, p *project.Project) (*clone, error) {
 		return nil, err
 	}
 	if c.places, err = newPlaces(ctx, p, state.Marks()); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot list the work trees: %w", err)
 	}
 	// Work from any work tree is sent from this one, so the patterns of all apply.
 	patterns := c.settings.Redaction

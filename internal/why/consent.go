@@ -2,6 +2,7 @@ package why
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/why/clonestate"
@@ -29,7 +30,7 @@ func SetAside(ctx context.Context, p *project.Project, state clonestate.State) (
 		progress, _ := session.Progress(source)
 		progress.Earlier = source.Size
 		if err := session.SetProgress(progress); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("cannot note which sessions are from before your consent: %w", err)
 		}
 	}
 	return sources, nil

@@ -76,7 +76,7 @@ func Distill(ctx context.Context, p *project.Project, o Options) (report Report,
 	if os.Getenv(backend.GuardVariable) != "" {
 		return report, fmt.Errorf("a distill is running already (%s is set)", backend.GuardVariable)
 	}
-	if state, err2 := clonestate.Open(p); err2 == nil && o.DryRun == nil {
+	if state, errOpen := clonestate.Open(p); errOpen == nil && o.DryRun == nil {
 		defer func() { state.SetFailure(err) }()
 	}
 	c, err := open(ctx, p)
@@ -103,7 +103,7 @@ func Distill(ctx context.Context, p *project.Project, o Options) (report Report,
 	if ctx.Err() != nil {
 		report.fail(errors.New("interrupted"))
 	} else if o.DryRun == nil {
-		c.settle(ctx, o, &report)
+		c.finish(ctx, o, &report)
 	}
 	return report, errors.Join(report.failures...)
 }
@@ -157,8 +157,8 @@ func (c *clone) release(ctx context.Context, o Options, report *Report) {
 	}
 }
 
-// settle commits what the options ask for, and says what still waits.
-func (c *clone) settle(ctx context.Context, o Options, report *Report) {
+// finish commits what the options ask for, and says what still waits.
+func (c *clone) finish(ctx context.Context, o Options, report *Report) {
 	report.SelfOnly = c.selfOnly()
 	if !c.selfOnly() && (o.Commit == CommitAlways || o.Commit == CommitIfAuto && c.settings.Sync == "auto") {
 		c.commit(ctx, report)
@@ -178,14 +178,17 @@ func (c *clone) commit(ctx context.Context, report *Report) {
 		committed, err := c.store.Commit(ctx, branch)
 		if waiting, ok := errors.AsType[packstore.Waiting](err); ok {
 			report.warnf("%s is not committed: %s", whypack.PathFor(branch), waiting)
-		} else if report.fail(err); committed {
+		} else if err != nil {
+			report.fail(fmt.Errorf("cannot commit %s: %w", whypack.PathFor(branch), err))
+		} else if committed {
 			report.Committed = append(report.Committed, branch)
 		}
 	}
 	held, _ := c.store.Held() // release has reported any error
 	for _, h := range held {
 		changes, err := c.store.CommitHeld(ctx, h.Branch)
-		if report.filed(h.Branch, changes, err); len(changes) > 0 {
+		report.filed(h.Branch, changes, err)
+		if len(changes) > 0 {
 			report.Committed = append(report.Committed, h.Branch)
 		}
 	}

@@ -13,13 +13,14 @@ import (
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/internal/text/pathmatch"
+	"github.com/errlog-dev/errlog/internal/why/backend"
 	"github.com/errlog-dev/errlog/internal/why/clonestate"
 	"github.com/errlog-dev/errlog/internal/why/distill"
 	"github.com/errlog-dev/errlog/internal/why/transcript"
 )
 
 // pipeline reads transcripts in one goroutine, asks the model in several, and
-// files the answers in the order of the transcripts, as a reversal needs.
+// files the answers in the order of the transcripts, since a later decision may reverse an earlier one.
 type pipeline struct {
 	*clone
 	options Options
@@ -37,7 +38,7 @@ type reading struct {
 	session  clonestate.Session
 	before   clonestate.Progress
 	progress clonestate.Progress
-	failed   []clonestate.Stretch
+	failed   []clonestate.Range
 	refused  int64 // all before this offset is what the user refused to have sent
 }
 
@@ -77,7 +78,7 @@ func (c *clone) run(ctx context.Context, sources []transcript.Source, o Options,
 	pl.tell(pl.total + 1)
 }
 
-// tell counts one byte more than there is, so that only the end of a run is 100.
+// tell reports progress. It counts one byte more than there is, so that only the end of a run is 100.
 func (pl *pipeline) tell(done int64) {
 	if pl.options.Progress != nil {
 		pl.options.Progress(int(100*done/(pl.total+1)), 100)
@@ -120,11 +121,11 @@ func (pl *pipeline) claim(ctx context.Context, source transcript.Source, wait bo
 	return true
 }
 
-// read cuts what is pending into chunks. It returns the empty stretch at the end.
-func (pl *pipeline) read(ctx context.Context, r *reading) (clonestate.Stretch, error) {
+// read cuts what is pending into chunks. It returns the empty range at the end.
+func (pl *pipeline) read(ctx context.Context, r *reading) (clonestate.Range, error) {
 	in, err := transcript.Open(r.source, r.before.From(r.refused))
 	if err != nil {
-		return clonestate.Stretch{}, err
+		return clonestate.Range{}, err
 	}
 	defer in.Close()
 	in.Warn = func(message string) { pl.steps <- func() { pl.report.warnf("%s", message) } }
@@ -139,9 +140,9 @@ func (pl *pipeline) read(ctx context.Context, r *reading) (clonestate.Stretch, e
 		record, err := in.Next()
 		if errors.Is(err, io.EOF) {
 			send(cutter.Flush())
-			return clonestate.Stretch{Start: in.Offset(), End: in.Offset(), Resume: cutter.Resume(in.Offset())}, nil
+			return clonestate.Range{Start: in.Offset(), End: in.Offset(), Resume: cutter.Resume(in.Offset())}, nil
 		} else if err != nil {
-			return clonestate.Stretch{}, err
+			return clonestate.Range{}, err
 		}
 		record.Dir = cmp.Or(record.Dir, markedRoot)
 		at := pl.places.of(context.WithoutCancel(ctx), record)
@@ -155,7 +156,7 @@ func (pl *pipeline) read(ctx context.Context, r *reading) (clonestate.Stretch, e
 			cutter.Recall(record, at.Root)
 		}
 	}
-	return clonestate.Stretch{}, ctx.Err()
+	return clonestate.Range{}, ctx.Err()
 }
 
 func (pl *pipeline) send(ctx context.Context, r *reading, cutter *distill.Cutter, chunk distill.Chunk) {
@@ -173,23 +174,27 @@ func (pl *pipeline) send(ctx context.Context, r *reading, cutter *distill.Cutter
 		return
 	}
 	answered := make(chan answer, 1)
-	go func() {
-		var a answer
-		var reply string
-		// Consent may have been withdrawn or changed while a long run was under way.
-		if now, err := pl.state.Consent(); err != nil || now.Backend != pl.consent.Backend || now.Off && !pl.consent.Off {
-			a.err = errors.New("distilling was turned off or set up anew")
-		} else if reply, a.err = pl.backend.Ask(ctx, request); a.err == nil {
-			checker := distill.Checker{Filter: pl.filter, Chunk: chunk, Session: r.source.Key(), Exists: pl.places.exists(context.WithoutCancel(ctx), chunk.Place)}
-			a.batch, a.dropped, a.err = checker.Check(reply)
-		}
-		answered <- a
-	}()
+	go func() { answered <- pl.ask(ctx, r, chunk, request) }()
 	pl.steps <- func() {
 		pl.file(ctx, r, chunk, pl.await(answered, pl.done+chunk.Start))
 		pl.tell(pl.done + chunk.End)
 		<-pl.slots
 	}
+}
+
+// ask puts one chunk to the model, and checks the reply.
+func (pl *pipeline) ask(ctx context.Context, r *reading, chunk distill.Chunk, request backend.Request) answer {
+	// Consent may have been withdrawn or changed while a long run was under way.
+	if now, err := pl.state.Consent(); err != nil || now.Backend != pl.consent.Backend || now.Off && !pl.consent.Off {
+		return answer{err: errors.New("distilling was turned off or set up anew")}
+	}
+	reply, err := pl.backend.Ask(ctx, request)
+	if err != nil {
+		return answer{err: err}
+	}
+	exists := pl.places.exists(context.WithoutCancel(ctx), chunk.Place)
+	batch, dropped, err := distill.Checker{Filter: pl.filter, Chunk: chunk, Session: r.source.Key(), Exists: exists}.Check(reply)
+	return answer{batch, dropped, err}
 }
 
 // await keeps the progress in view while a model takes its time.
@@ -228,7 +233,7 @@ func (pl *pipeline) recorded(chunk distill.Chunk) []string {
 }
 
 func (pl *pipeline) file(ctx context.Context, r *reading, chunk distill.Chunk, a answer) {
-	stretch := clonestate.Stretch{Start: chunk.Start, End: chunk.End, Resume: chunk.Resume()}
+	part := clonestate.Range{Start: chunk.Start, End: chunk.End, Resume: chunk.Resume()}
 	if chunk.End <= r.before.Offset {
 		a.batch.Age = packedit.Late
 	} else if chunk.End <= r.before.Replayed {
@@ -241,7 +246,8 @@ func (pl *pipeline) file(ctx context.Context, r *reading, chunk distill.Chunk, a
 		pl.report.filed(chunk.Branch, changes, nil)
 	}
 	if a.err != nil {
-		if r.failed = append(r.failed, stretch); ctx.Err() == nil {
+		r.failed = append(r.failed, part)
+		if ctx.Err() == nil {
 			pl.report.fail(hint.Add(a.err, "that part is not marked done, and the next distill tries it again"))
 		}
 		return
@@ -252,16 +258,16 @@ func (pl *pipeline) file(ctx context.Context, r *reading, chunk distill.Chunk, a
 	if !slices.Contains(r.progress.Branches, chunk.Branch) {
 		r.progress.Branches = append(r.progress.Branches, chunk.Branch)
 	}
-	r.progress.Done(stretch, r.failed)
+	r.progress.Done(part, r.failed)
 	pl.report.fail(r.session.SetProgress(r.progress))
 }
 
-func (pl *pipeline) finish(ctx context.Context, r *reading, end clonestate.Stretch, err error) {
+func (pl *pipeline) finish(ctx context.Context, r *reading, end clonestate.Range, err error) {
 	pl.done += r.source.Size
 	switch {
 	case err == nil && len(r.failed) == 0:
 		r.progress.Done(end, nil)
-		r.progress.Holes = slices.DeleteFunc(r.progress.Holes, func(h clonestate.Stretch) bool { return h.End > r.refused })
+		r.progress.Holes = slices.DeleteFunc(r.progress.Holes, func(h clonestate.Range) bool { return h.End > r.refused })
 		r.progress.Size = r.source.Size
 	case ctx.Err() != nil:
 		pl.report.Unfinished++

@@ -37,7 +37,8 @@ func (r *Report) fail(err error) {
 
 func (r *Report) filed(branch string, changes []packedit.Change, err error) {
 	r.fail(err)
-	if r.Changes = append(r.Changes, changes...); len(changes) > 0 && !slices.Contains(r.branches, branch) {
+	r.Changes = append(r.Changes, changes...)
+	if len(changes) > 0 && !slices.Contains(r.branches, branch) {
 		r.branches = append(r.branches, branch)
 	}
 }

@@ -80,7 +80,8 @@ func (c *clone) sessions() []Session {
 			sessions = append(sessions, Session{ID: source.ID, Agent: source.Agent, State: state, Branches: []string{}, Expires: source.Expires})
 		}
 		s := &sessions[i]
-		if s.Bytes += source.Size; state != Distilled && (s.State == Distilled || state != Earlier) {
+		s.Bytes += source.Size
+		if state != Distilled && (s.State == Distilled || state != Earlier) {
 			s.State = state
 		}
 		s.Branches = append(s.Branches, progress.Branches...)

@@ -19,23 +19,17 @@ func check(name string, state setup.State, detail, mend string) setup.Check {
 	return setup.Check{Name: name, State: state, Detail: detail, Mend: mend}
 }
 
-// failed is an error as a check. The error's own hint, if it has one, is the mend.
-func failed(name string, state setup.State, err error, mend string) setup.Check {
-	s := hooks.Failure(err, mend)
-	return check(name, state, s.Problem, s.Mend)
-}
-
 // Doctor checks everything that distilling needs. It calls no model.
 func Doctor(ctx context.Context, p *project.Project) []setup.Check {
 	s, err := why.Look(ctx, p)
 	if err != nil {
-		return []setup.Check{failed("distilling", setup.Fail, err, "run errlog why repair")}
+		return []setup.Check{setup.FromError("distilling", setup.Fail, err, "run errlog why repair")}
 	}
 	checks := []setup.Check{check("distilling", setup.OK, "on", "")}
 	if !s.On {
 		checks[0] = check("distilling", setup.Warn, "its hooks are off", "run errlog why on")
 	}
-	checks = append(append(checks, checkWiring(ctx, p, s)...), checkSessions(s), checkPacks(s))
+	checks = append(append(checks, checkInstalled(ctx, p, s)...), checkSessions(s), checkPacks(s))
 	for _, h := range s.Held {
 		checks = append(checks, check("held for "+h.Branch, setup.Warn, text.Line(h.Reason), "run errlog why sync"))
 	}
@@ -45,11 +39,11 @@ func Doctor(ctx context.Context, p *project.Project) []setup.Check {
 	return checks
 }
 
-// checkWiring covers what Init sets up.
-func checkWiring(ctx context.Context, p *project.Project, s why.Status) []setup.Check {
+// checkInstalled covers what Init sets up.
+func checkInstalled(ctx context.Context, p *project.Project, s why.Status) []setup.Check {
 	model := check("back end", setup.OK, s.Backend.Recipient(), "")
 	if err := s.Backend.Ready(); err != nil {
-		model = failed("back end", setup.Fail, err, "")
+		model = setup.FromError("back end", setup.Fail, err, "")
 	}
 	agents := check("agent hooks", setup.Fail, "no agent calls errlog at the end of a turn", "run errlog why init")
 	var live []string
@@ -59,12 +53,9 @@ func checkWiring(ctx context.Context, p *project.Project, s why.Status) []setup.
 			agents = check("agent hooks", setup.OK, strings.Join(live, " and "), "")
 		}
 	}
-	sweep := hooks.Verify(ctx, p.Root, hooks.PrePush)
-	push := check("pre-push", setup.OK, "live through "+sweep.Via, "")
-	if !sweep.Live {
-		push = check("pre-push", setup.Fail, "not live: "+sweep.Problem, strings.Replace(sweep.Mend, "errlog init", "errlog why init", 1))
-	}
-	checks := []setup.Check{model, agents, push}
+	push := hooks.Verify(ctx, p.Root, hooks.PrePush)
+	push.Mend = strings.Replace(push.Mend, "errlog init", "errlog why init", 1)
+	checks := []setup.Check{model, agents, setup.FromStatus("pre-push", push, setup.Fail, "live through "+push.Via)}
 	for _, name := range []string{".claude/settings.local.json", ".claude/settings.json"} {
 		if settings, _ := p.Files.ReadText(name, config.MaxSize); strings.Contains(settings, "grepathy") && strings.Contains(settings, "hook stop") {
 			checks = append(checks, check("grepathy", setup.Warn, name+" still runs grepathy, which would distill each session too", "run grepathy's own uninstall"))

@@ -44,7 +44,7 @@ func Doctor(ctx context.Context, dir, log string) ([]Check, error) {
 	settings := Check{"settings", OK, "valid", ""}
 	p, err := project.Open(dir, log)
 	if err != nil {
-		settings = fromError("settings", Fail, err, "correct "+config.File)
+		settings = FromError("settings", Fail, err, "correct "+config.File)
 		if p, err = project.Find(dir, log); err != nil {
 			return nil, err
 		}
@@ -66,7 +66,8 @@ func checkInit(ctx context.Context, p *project.Project, prove bool) []Check {
 	return checks
 }
 
-func fromStatus(name string, s hooks.Status, bad State, good string) Check {
+// FromStatus is a hook's status as a check: in the state bad unless it is live, and with the detail good if it is.
+func FromStatus(name string, s hooks.Status, bad State, good string) Check {
 	if !s.Live {
 		return Check{name, bad, "not live: " + s.Problem, s.Mend}
 	}
@@ -76,9 +77,9 @@ func fromStatus(name string, s hooks.Status, bad State, good string) Check {
 func checkGit(ctx context.Context, p *project.Project, outside State, prove bool) []Check {
 	gate := hooks.Verify(ctx, p.Root, hooks.CommitMsg)
 	if !p.InGit {
-		return []Check{fromStatus("gate", gate, outside, "")}
+		return []Check{FromStatus("gate", gate, outside, "")}
 	}
-	commit := fromStatus("gate", gate, Fail, "live through "+gate.Via)
+	commit := FromStatus("gate", gate, Fail, "live through "+gate.Via)
 	if gate.Live && prove {
 		if err := hooks.Prove(ctx, p.Root, gate); err != nil {
 			commit = Check{"gate", Fail, "not live: " + err.Error(), "make sure that the errlog on PATH is this one, then run errlog init"}
@@ -89,14 +90,14 @@ func checkGit(ctx context.Context, p *project.Project, outside State, prove bool
 	push := hooks.Verify(ctx, p.Root, hooks.PrePush)
 	return []Check{
 		commit,
-		fromStatus("pre-push", push, Fail, "live through "+push.Via),
-		fromStatus("merging", hooks.VerifyMergeDriver(ctx, p.Root, p.Config.Log.File), Warn, "git merges the log entry by entry"),
+		FromStatus("pre-push", push, Fail, "live through "+push.Via),
+		FromStatus("merging", hooks.VerifyMergeDriver(ctx, p.Root, p.Config.Log.File), Warn, "git merges the log entry by entry"),
 	}
 }
 
 func checkHost(ctx context.Context, p *project.Project, h hooks.Host, bad State) Check {
 	s := hooks.VerifyAgent(ctx, p.Root, h)
-	return fromStatus(h.Name, s, bad, "live through "+s.Via+"; a trial denied git commit -n")
+	return FromStatus(h.Name, s, bad, "live through "+s.Via+"; a trial denied git commit -n")
 }
 
 func checkAgents(ctx context.Context, p *project.Project) []Check {
@@ -121,7 +122,7 @@ func checkLog(p *project.Project, bad State) Check {
 	if errors.Is(err, errorlog.ErrNoLog) {
 		return Check{"log", bad, file + " is missing", "run errlog init"}
 	} else if err != nil {
-		return fromError("log", bad, err, "mend the file")
+		return FromError("log", bad, err, "mend the file")
 	}
 	findings := lint.Check(log, p.Config.Log.Statuses)
 	if slices.ContainsFunc(findings, func(f lint.Finding) bool { return f.Rule == "not-a-log" && f.File == file }) {
@@ -136,7 +137,8 @@ func checkLog(p *project.Project, bad State) Check {
 	return Check{"log", OK, detail, ""}
 }
 
-func fromError(name string, state State, err error, mend string) Check {
+// FromError is an error as a check. The error's own hint, if it has one, is the mend.
+func FromError(name string, state State, err error, mend string) Check {
 	s := hooks.Failure(err, mend)
 	return Check{name, state, s.Problem, s.Mend}
 }

@@ -5,6 +5,7 @@ package worknotes
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -43,7 +44,7 @@ func Add(ctx context.Context, p *project.Project, d Draft) (Added, error) {
 		return Added{}, err
 	}
 	if err := ailog.Append(p.Files, note); err != nil {
-		return Added{}, err
+		return Added{}, fmt.Errorf("cannot add the note: %w", err)
 	}
 	added := Added{Note: note}
 	if err := embedAdded(ctx, p, note); err != nil {

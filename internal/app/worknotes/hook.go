@@ -2,6 +2,7 @@ package worknotes
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -27,18 +28,15 @@ func InstallHook(ctx context.Context, p *project.Project) (Installed, error) {
 	if err != nil {
 		return Installed{}, err
 	}
-	if err := in.AddGitHook(ctx, hooks.PrepareCommitMsg); err != nil {
-		return Installed{}, err
-	}
-	if err := in.AddGitHook(ctx, hooks.LinkNotes); err != nil {
-		return Installed{}, err
+	if err := errors.Join(in.AddGitHook(ctx, hooks.PrepareCommitMsg), in.AddGitHook(ctx, hooks.LinkNotes)); err != nil {
+		return Installed{}, fmt.Errorf("cannot install the hook: %w", err)
 	}
 	changes, err := in.Apply(ctx)
 	if err != nil {
 		return Installed{}, err
 	}
 	if s := hooks.Verify(ctx, p.Root, hooks.PrepareCommitMsg); !s.Live {
-		return Installed{}, hint.Add(fmt.Errorf("%s", s.Problem), s.Mend)
+		return Installed{}, hint.New(s.Problem, s.Mend)
 	}
 	return Installed{changes, in.Notes}, nil
 }

@@ -16,34 +16,24 @@ import (
 // ailog would take them for Voyage's.
 var errNoModel = hint.New("no remote model is in use", "set "+remote.VoyageKey+`, or storage = "cache" in `+ailog.SettingsFile)
 
-func remoteModel(p *project.Project) (*remote.Client, error) {
-	client, err := remote.Choose(p.Files)
-	if client == nil {
-		return nil, cmp.Or(err, errNoModel)
-	}
-	return client, nil
-}
-
 // embedAdded gives a new note its vector, if storage is inline.
 func embedAdded(ctx context.Context, p *project.Project, note ailog.Note) error {
 	settings, err := ailog.LoadSettings(p.Files)
 	if err != nil || settings.Storage != ailog.Inline {
 		return err
 	}
-	client, err := remoteModel(p)
-	if err != nil {
-		return err
+	client, err := remote.Choose(p.Files)
+	if client == nil {
+		return cmp.Or(err, errNoModel)
 	}
-	if err := embed(ctx, p, client, []ailog.Note{note}, func(int, int) {}); err != nil {
-		return hint.Add(err, "run errlog work reindex later")
-	}
-	return nil
+	err = embed(ctx, p, client, []ailog.Note{note}, func(int, int) {})
+	return hint.Add(err, "run errlog work reindex later")
 }
 
 func embedAll(ctx context.Context, p *project.Project, progress func(done, total int)) error {
-	client, err := remoteModel(p)
-	if err != nil {
-		return err
+	client, err := remote.Choose(p.Files)
+	if client == nil {
+		return cmp.Or(err, errNoModel)
 	}
 	client.Patient = true
 	notes, _, err := ailog.Load(p.Files)

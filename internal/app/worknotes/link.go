@@ -3,6 +3,7 @@ package worknotes
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,7 +31,7 @@ const (
 
 // Commit is what git tells the prepare-commit-msg hook.
 type Commit struct {
-	MessageFile string
+	MessageFile string // an absolute path
 	Source      string // message, template, merge, squash, commit or nothing
 	Editor      bool   // the user has yet to edit the message
 }
@@ -46,10 +47,7 @@ type deferred struct {
 // Git would take a trailer in the editor for a message, and leaving the editor
 // empty would no longer abort the commit. So that case is left to FinishLinks.
 func PrepareLinks(ctx context.Context, p *project.Project, c Commit) error {
-	file, err := openMessage(c.MessageFile)
-	if err != nil {
-		return err
-	}
+	file := openMessage(c.MessageFile)
 	if _, err := file.takeDeferred(); err != nil { // from a commit that was aborted
 		return err
 	}
@@ -91,10 +89,7 @@ func PrepareLinks(ctx context.Context, p *project.Project, c Commit) error {
 
 // FinishLinks adds the trailers that PrepareLinks has left for the commit-msg hook, if any.
 func FinishLinks(ctx context.Context, p *project.Project, messageFile string) error {
-	file, err := openMessage(messageFile)
-	if err != nil {
-		return err
-	}
+	file := openMessage(messageFile)
 	d, err := file.takeDeferred()
 	if err != nil || len(d.IDs) == 0 {
 		return err
@@ -123,7 +118,7 @@ func unlinked(ctx context.Context, p *project.Project) ([]string, error) {
 	defer objects.Close()
 	committed, err := logAt(objects, "HEAD")
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot read the committed %s: %w", ailog.File, err)
 	}
 	notes := ailog.Since(committed, content)
 	notes = notes[max(0, len(notes)-mostLinks):]

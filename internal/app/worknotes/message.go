@@ -3,7 +3,7 @@ package worknotes
 import (
 	"encoding/json"
 	"errors"
-	"io/fs"
+	"os"
 	"path/filepath"
 
 	"github.com/errlog-dev/errlog/gate"
@@ -16,9 +16,8 @@ type messageFile struct {
 	name string
 }
 
-func openMessage(path string) (messageFile, error) {
-	abs, err := filepath.Abs(path)
-	return messageFile{safefile.Dir(filepath.Dir(abs)), filepath.Base(abs)}, err
+func openMessage(path string) messageFile {
+	return messageFile{safefile.Dir(filepath.Dir(path)), filepath.Base(path)}
 }
 
 // read does not decode: the message is in the user's encoding, and stays so.
@@ -34,16 +33,12 @@ func (f messageFile) link(raw, message string, ids []string) error {
 	return nil
 }
 
+// takeDeferred reads and deletes what PrepareLinks has left, if anything.
 func (f messageFile) takeDeferred() (d deferred, err error) {
-	data, err := f.dir.Read(deferredFile, gate.MaxMessage)
-	if errors.Is(err, fs.ErrNotExist) {
-		return d, nil
+	data, err := f.dir.ReadText(deferredFile, gate.MaxMessage)
+	if data == "" {
+		return d, err
 	}
-	if err == nil {
-		err = f.dir.Locked(func(tx *safefile.Tx) error { return tx.Remove(deferredFile) })
-	}
-	if err == nil {
-		err = json.Unmarshal(data, &d)
-	}
+	err = errors.Join(os.Remove(f.dir.Path(deferredFile)), json.Unmarshal([]byte(data), &d))
 	return d, err
 }

@@ -48,7 +48,8 @@ func withTrailers(raw, message string, ids []string) string {
 
 	at, end := 0, 0
 	for line := range strings.Lines(beforeScissors(raw)) {
-		if at += len(line); strings.TrimSpace(line) == lines[len(lines)-1] {
+		at += len(line)
+		if strings.TrimSpace(line) == lines[len(lines)-1] {
 			end = at
 		}
 	}

@@ -3,6 +3,7 @@ package ailog
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
@@ -16,7 +17,7 @@ const MaxSize = 512 << 20
 func Load(files safefile.Dir) ([]Note, []Problem, error) {
 	content, err := files.ReadText(File, MaxSize)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, fmt.Errorf("cannot read the work log: %w", err)
 	}
 	notes, problems := Parse(content)
 	return notes, problems, nil

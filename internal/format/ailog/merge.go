@@ -1,6 +1,7 @@
 package ailog
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -88,10 +89,7 @@ func readSide(data []byte) (side, error) {
 		if line = trim(line); line == "" {
 			continue
 		}
-		name := idOf(line)
-		if name == "" {
-			name = line
-		}
+		name := cmp.Or(idOf(line), line)
 		k := key{name, repeats[name]}
 		repeats[name]++
 		s.keys, s.lines[k] = append(s.keys, k), line

@@ -64,10 +64,7 @@ func (p Problem) String() string {
 // Parse returns the notes in the order of the file, and the lines that hold none.
 // A line that a union merge has repeated counts once.
 func Parse(content string) (notes []Note, problems []Problem) {
-	lines := strings.Count(content, "\n") + 1
-	room := min(lines, len(content)/shortestNote)
-	notes = make([]Note, 0, room)
-	byID := make(map[string]int, room)
+	byID := map[string]int{}
 	number := 0
 	for line := range strings.Lines(content) {
 		number++
@@ -89,10 +86,7 @@ func Parse(content string) (notes []Note, problems []Problem) {
 	return notes, problems
 }
 
-const (
-	shortestNote = len(`{"id":"a","msg":"b"}`)
-	maxLine      = 4 << 20
-)
+const maxLine = 4 << 20
 
 // trim also drops a byte order mark, which joining two files leaves mid-file.
 func trim(line string) string {

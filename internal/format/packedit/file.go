@@ -8,7 +8,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/format/whypack"
 )
 
-// Age says how a batch's part of a transcript stands to what the pack holds.
+// Age says whether a batch comes from a newer part of the transcript than the pack's decisions.
 type Age int
 
 // The ages of a batch.
@@ -63,13 +63,12 @@ func File(p *whypack.Pack, around Around, batches []Batch) (*whypack.Pack, []Cha
 
 // ownedMarks returns the marks of the decisions that a person edited or deleted.
 func ownedMarks(packs []*whypack.Pack, past []whypack.Mark) (owned []whypack.Mark) {
-	present, intact := map[string]bool{}, map[string]bool{}
+	present := map[string]bool{}
 	for _, p := range packs {
-		sums := map[string]bool{}
+		sums, intact := map[string]bool{}, map[string]bool{}
 		for _, d := range p.Decisions {
 			present[parseTitle(d.Title).key()], sums[sum(p.Source(d))] = true, true
 		}
-		clear(intact)
 		for _, m := range p.Marks {
 			intact[m.Key] = intact[m.Key] || sums[m.Sum]
 		}
@@ -99,7 +98,8 @@ func (f *filer) file(draft Draft, age Age) {
 	d.Title = inline(d.Title)
 	mark := MarkFor(d.Title)
 	mark.Origin = cmp.Or(draft.Origin, none)
-	if d.Supersedes = f.reversed(d); age == Late {
+	d.Supersedes = f.reversed(d)
+	if age == Late {
 		d.Supersedes = ""
 	}
 	old := latest(f.pack, mark.Key)
@@ -157,7 +157,8 @@ func (f *filer) refresh(old, d whypack.Decision, mark whypack.Mark) {
 	}
 	d.Touches = touches
 	source, was := Render(d), sum(f.pack.Source(old))
-	if mark.Sum = sum(source); mark.Sum == was {
+	mark.Sum = sum(source)
+	if mark.Sum == was {
 		return
 	}
 	edits := []splice.Edit{{Start: old.Span.Start, End: old.Span.End, Text: source}}

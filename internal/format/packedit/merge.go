@@ -41,7 +41,8 @@ func Merge(base, ours, theirs string) (merged string, clean bool) {
 	for _, name := range t.order {
 		if o.source(name) == "" {
 			source, ok := mergeDecision(name, b, o, t)
-			if clean = clean && ok; source != "" {
+			clean = clean && ok
+			if source != "" {
 				appended = append(appended, source)
 			}
 		}

@@ -114,11 +114,6 @@ func latest(p *whypack.Pack, key string) *whypack.Decision {
 	return nil
 }
 
-// Standing returns a decision with this title that nothing supersedes, from the first pack that has one.
-func Standing(packs []*whypack.Pack, s string) *whypack.Decision {
-	return standing(packs, parseTitle(s))
-}
-
 func standing(packs []*whypack.Pack, t title) *whypack.Decision {
 	for _, p := range packs {
 		if d := latest(p, t.key()); d != nil && d.SupersededBy == "" {
@@ -126,4 +121,9 @@ func standing(packs []*whypack.Pack, t title) *whypack.Decision {
 		}
 	}
 	return nil
+}
+
+// Standing returns a decision with this title that nothing supersedes, from the first pack that has one.
+func Standing(packs []*whypack.Pack, s string) *whypack.Decision {
+	return standing(packs, parseTitle(s))
 }

@@ -2,14 +2,6 @@ package whypack
 
 import "strings"
 
-// lineAt returns the line that starts at an offset, and where the next starts.
-func lineAt(text string, at int) (line string, next int) {
-	if n := strings.IndexByte(text[at:], '\n'); n >= 0 {
-		return text[at : at+n], at + n + 1
-	}
-	return text[at:], len(text)
-}
-
 // heading returns a Markdown heading's level and text, or level 0.
 func heading(line string) (level int, title string) {
 	marked := strings.TrimLeft(line, " ")
@@ -51,7 +43,7 @@ func IsField(line string) bool {
 }
 
 func startsWithField(text string) bool {
-	line, _ := lineAt(strings.TrimLeft(text, " \t\r\n"), 0)
+	line, _, _ := strings.Cut(strings.TrimLeft(text, " \t\r\n"), "\n")
 	label, _ := labelOf(line)
 	return label == "status" || label == "touches"
 }

@@ -21,14 +21,11 @@ func (m Mark) String() string {
 }
 
 func parseMark(line string) (Mark, bool) {
-	inner, ok := strings.CutPrefix(line, markOpen)
-	if !ok {
+	inner, opened := strings.CutPrefix(line, markOpen)
+	inner, closed := strings.CutSuffix(inner, markClose)
+	if !opened || !closed || len(strings.Fields(inner)) < 4 {
 		return Mark{}, false
 	}
-	inner, ok = strings.CutSuffix(inner, markClose)
 	parts := strings.Fields(inner)
-	if !ok || len(parts) < 4 {
-		return Mark{}, false
-	}
 	return Mark{Key: parts[0], Sum: parts[1], Words: parts[2], Origin: parts[3]}, true
 }

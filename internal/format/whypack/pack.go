@@ -115,9 +115,6 @@ func Link(packs []*Pack) {
 			}
 		}
 	}
-	if len(elsewhere) == 0 {
-		return
-	}
 	for _, p := range packs {
 		for i := range p.Decisions {
 			d := &p.Decisions[i]

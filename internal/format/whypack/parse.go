@@ -20,8 +20,6 @@ const (
 // format is the user's own, and stays in Text.
 func Parse(path, text string) *Pack {
 	p := parser{pack: &Pack{Path: path, Text: text}, seen: map[string]int{}}
-	p.name = p.pack.Name()
-	p.pack.Decisions = make([]Decision, 0, strings.Count(text, "\n### "))
 	p.run()
 	Link([]*Pack{p.pack})
 	return p.pack
@@ -29,7 +27,6 @@ func Parse(path, text string) *Pack {
 
 type parser struct {
 	pack *Pack
-	name string
 	seen map[string]int // how often each title has occurred
 
 	section *Span // the known section that the line is in, if any
@@ -44,15 +41,16 @@ func (p *parser) run() {
 	text := p.pack.Text
 	code := markdown.FindCode(text)
 	p.pack.OpenFence = code.Unclosed
-	for at, n := len(text)-len(strings.TrimPrefix(text, "\ufeff")), 1; at < len(text); n++ {
-		raw, next := lineAt(text, at)
-		line, span := strings.TrimSpace(raw), Span{at, next}
-		at = next
+	unmarked := strings.TrimPrefix(text, "\ufeff")
+	at, n := len(text)-len(unmarked), 0
+	for raw := range strings.Lines(unmarked) {
+		line, span := strings.TrimSpace(raw), Span{at, at + len(raw)}
+		at, n = span.End, n+1
 		if line == "" {
 			p.field = nil
 			continue
 		}
-		if p.pack.Conflict == 0 && !code.Covers(span.Start) && merge3.IsMarker(raw) {
+		if p.pack.Conflict == 0 && !code.Covers(span.Start) && merge3.IsMarker(strings.TrimSuffix(raw, "\n")) {
 			p.pack.Conflict = n
 		}
 		if code.Covers(span.Start) {
@@ -66,11 +64,9 @@ func (p *parser) run() {
 		}
 	}
 	p.finish()
-	if s := p.pack.IntentSpan; s.End > 0 {
-		_, start := lineAt(text, s.Start)
-		if intent := tidy(text[start:s.End]); intent != NoIntent {
-			p.pack.Intent = intent
-		}
+	_, intent, _ := strings.Cut(text[p.pack.IntentSpan.Start:p.pack.IntentSpan.End], "\n")
+	if tidy(intent) != NoIntent {
+		p.pack.Intent = tidy(intent)
 	}
 }
 
@@ -155,8 +151,9 @@ func (p *parser) finish() {
 	}
 	p.flushBody()
 	d := &p.current
-	name := p.name + "\n" + d.Title
-	if p.seen[d.Title]++; p.seen[d.Title] > 1 {
+	name := p.pack.Name() + "\n" + d.Title
+	p.seen[d.Title]++
+	if p.seen[d.Title] > 1 {
 		name += "\n" + strconv.Itoa(p.seen[d.Title])
 	}
 	d.ID = Hash(norm.NFC.String(name))

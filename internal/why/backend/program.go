@@ -8,13 +8,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/errlog-dev/errlog/internal/sys/proc"
-	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/secret"
 )
@@ -57,10 +57,10 @@ func (b Backend) askCodex(ctx context.Context, r Request) (string, error) {
 func (b Backend) run(ctx context.Context, file, content, stdin string, args ...string) (string, error) {
 	dir, err := os.MkdirTemp("", "errlog-why-")
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("cannot make a folder to run in: %w", err)
 	}
 	defer os.RemoveAll(dir)
-	if err := safefile.Dir(dir).Cache(file, []byte(content)); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, file), []byte(content), 0o600); err != nil {
 		return "", err
 	}
 	var stdout, stderr bytes.Buffer

@@ -53,8 +53,8 @@ func (s State) Marks() (marks []Mark) {
 	return marks
 }
 
-// Stretch is a range of a transcript's bytes.
-type Stretch struct {
+// Range is some of a transcript's bytes.
+type Range struct {
 	Start  int64 `json:"start"`
 	End    int64 `json:"end"`
 	Resume int64 `json:"resume"` // where to start reading, to regain the requests before it
@@ -62,13 +62,13 @@ type Stretch struct {
 
 // Progress says which parts of a transcript are distilled.
 type Progress struct {
-	Offset   int64     `json:"offset"` // all before it is done, but for the holes
-	Resume   int64     `json:"resume"`
-	Holes    []Stretch `json:"holes,omitempty"`
-	Size     int64     `json:"size"`               // of the file when nothing was left to do
-	Earlier  int64     `json:"earlier,omitempty"`  // its size before the user's consent
-	Replayed int64     `json:"replayed,omitempty"` // all before it is being read a second time
-	Branches []string  `json:"branches,omitempty"`
+	Offset   int64    `json:"offset"` // all before it is done, but for the holes
+	Resume   int64    `json:"resume"`
+	Holes    []Range  `json:"holes,omitempty"`
+	Size     int64    `json:"size"`               // of the file when nothing was left to do
+	Earlier  int64    `json:"earlier,omitempty"`  // its size before the user's consent
+	Replayed int64    `json:"replayed,omitempty"` // all before it is being read a second time
+	Branches []string `json:"branches,omitempty"`
 }
 
 // Progress returns how far a transcript has been read. Where that cannot be
@@ -99,38 +99,39 @@ func (p Progress) From(left int64) int64 {
 // Leave makes a hole of what is still to do before an offset.
 func (p *Progress) Leave(offset int64) {
 	if p.Offset < offset {
-		p.Holes = append(p.Holes, Stretch{p.Offset, offset, p.Resume})
+		p.Holes = append(p.Holes, Range{p.Offset, offset, p.Resume})
 		p.Offset = offset
 	}
 }
 
 // OnlyEarlier reports whether all the holes lie before the user's consent.
 func (p Progress) OnlyEarlier() bool {
-	return !slices.ContainsFunc(p.Holes, func(h Stretch) bool { return h.End > p.Earlier })
+	return !slices.ContainsFunc(p.Holes, func(h Range) bool { return h.End > p.Earlier })
 }
 
 // Pending reports whether the record at an offset is still to be distilled.
 func (p Progress) Pending(offset int64) bool {
-	return offset >= p.Offset || slices.ContainsFunc(p.Holes, func(h Stretch) bool { return h.Start <= offset && offset < h.End })
+	return offset >= p.Offset || slices.ContainsFunc(p.Holes, func(h Range) bool { return h.Start <= offset && offset < h.End })
 }
 
-// Done records a stretch as distilled. Those that failed before it become holes.
-func (p *Progress) Done(done Stretch, failed []Stretch) {
-	var holes []Stretch
+// Done records a range as distilled. Those that failed before it become holes.
+func (p *Progress) Done(done Range, failed []Range) {
+	var holes []Range
 	for _, h := range p.Holes {
 		if h.Start < done.Start {
-			holes = append(holes, Stretch{h.Start, min(h.End, done.Start), h.Resume})
+			holes = append(holes, Range{h.Start, min(h.End, done.Start), h.Resume})
 		}
 		if h.End > done.End {
-			holes = append(holes, Stretch{max(h.Start, done.End), h.End, h.Resume})
+			holes = append(holes, Range{max(h.Start, done.End), h.End, h.Resume})
 		}
 	}
 	for _, f := range failed {
 		if f.End > p.Offset {
-			holes = append(holes, Stretch{max(f.Start, p.Offset), f.End, f.Resume})
+			holes = append(holes, Range{max(f.Start, p.Offset), f.End, f.Resume})
 		}
 	}
-	if p.Holes = holes; done.End >= p.Offset {
+	p.Holes = holes
+	if done.End >= p.Offset {
 		p.Offset, p.Resume = done.End, done.Resume
 	}
 }

@@ -69,10 +69,7 @@ func (s State) SetConsent(c Consent) error {
 
 // Remove withdraws consent first, and then forgets the rest.
 func (s State) Remove() error {
-	if err := os.Remove(s.Path(consentFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return os.RemoveAll(string(s.Dir))
+	return errors.Join(os.RemoveAll(s.Path(consentFile)), os.RemoveAll(string(s.Dir)))
 }
 
 // Failure returns why the last distill failed, or "". A detached one has no other way to say.

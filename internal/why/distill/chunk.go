@@ -30,10 +30,10 @@ type Turn struct {
 	Offset int64 // of its record
 }
 
-// Chunk is a stretch of one transcript on one branch, with secrets removed.
+// Chunk is a part of one transcript on one branch, with secrets removed.
 type Chunk struct {
 	Place
-	Earlier    []Turn // requests from before the stretch
+	Earlier    []Turn // requests from before this part
 	Turns      []Turn
 	Start, End int64
 }
@@ -137,7 +137,8 @@ func (c *Cutter) prepare(r transcript.Record, root string) []Turn {
 
 // shorten keeps both ends of a long text, since a request often follows what was pasted.
 func shorten(s string, limit int) string {
-	if limit = max(limit, maxAction); len(s) <= limit {
+	limit = max(limit, maxAction)
+	if len(s) <= limit {
 		return s
 	}
 	return strings.ToValidUTF8(s[:limit/2]+" […] "+s[len(s)-limit/2:], "")

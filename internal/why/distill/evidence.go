@@ -17,55 +17,50 @@ import (
 const commonplace = "add instead keep let make over please rather use used using"
 
 // evidence checks a status against the turn that the model points to.
-type evidence struct {
-	turns []Turn
-	stems map[string]string // stemming is slow, and a session repeats its words
-}
-
-func newEvidence(turns []Turn) evidence { return evidence{turns, map[string]string{}} }
+type evidence []Turn
 
 func (e evidence) turn(number json.RawMessage) (Turn, bool) {
 	n, err := strconv.Atoi(strings.Trim(string(number), `"`))
-	if err != nil || n < 1 || n > len(e.turns) {
+	if err != nil || n < 1 || n > len(e) {
 		return Turn{}, false
 	}
-	return e.turns[n-1], true
+	return e[n-1], true
 }
 
 func (e evidence) supports(t Turn, d whypack.Decision) bool {
-	title := e.terms(d.Title)
+	title := terms(d.Title)
 	if d.Status == whypack.Directed {
 		switch t.Role {
 		case transcript.User:
-			return e.speaksOf(t.Text, title, d)
+			return speaksOf(t.Text, title, d)
 		case transcript.Approval:
-			return e.speaksOf(t.Text+"\n"+e.planBefore(t), title, d)
+			return speaksOf(t.Text+"\n"+e.planBefore(t), title, d)
 		}
 		return false
 	}
 	// The agent did not choose alone what a request or an approved plan spells out.
-	for _, other := range e.turns {
+	for _, other := range e {
 		if other.Role == transcript.Approval {
 			other.Text += "\n" + e.planBefore(other)
 		}
-		if isRequest(other.Role) && e.spellsOut(other.Text, title) {
+		if isRequest(other.Role) && spellsOut(other.Text, title) {
 			return false
 		}
 	}
-	return !isRequest(t.Role) && (slices.ContainsFunc(t.Files, pathmatch.Rooted(d.Touches).Match) || e.speaksOf(t.Text, title, d))
+	return !isRequest(t.Role) && (slices.ContainsFunc(t.Files, pathmatch.Rooted(d.Touches).Match) || speaksOf(t.Text, title, d))
 }
 
 // speaksOf reports whether a text shares a word with the title, or three with the body.
-func (e evidence) speaksOf(s string, title map[string]bool, d whypack.Decision) bool {
-	said := e.terms(s)
-	return shared(title, said) >= 1 || shared(e.terms(d.Body), said) >= 3
+func speaksOf(s string, title map[string]bool, d whypack.Decision) bool {
+	said := terms(s)
+	return shared(title, said) >= 1 || shared(terms(d.Body), said) >= 3
 }
 
 // spellsOut reports whether one line holds three quarters of a title's words.
 // A whole page would hold any title's words by chance.
-func (e evidence) spellsOut(s string, title map[string]bool) bool {
+func spellsOut(s string, title map[string]bool) bool {
 	for line := range strings.Lines(s) {
-		if len(title) > 0 && 4*shared(title, e.terms(line)) >= 3*len(title) {
+		if len(title) > 0 && 4*shared(title, terms(line)) >= 3*len(title) {
 			return true
 		}
 	}
@@ -74,7 +69,7 @@ func (e evidence) spellsOut(s string, title map[string]bool) bool {
 
 // planBefore returns what the agent last said before an approval.
 func (e evidence) planBefore(approval Turn) string {
-	for _, t := range slices.Backward(e.turns) {
+	for _, t := range slices.Backward(e) {
 		if t.Offset < approval.Offset && t.Role == transcript.Agent {
 			return t.Text
 		}
@@ -82,21 +77,14 @@ func (e evidence) planBefore(approval Turn) string {
 	return ""
 }
 
-func (e evidence) terms(s string) map[string]bool {
-	terms := map[string]bool{}
+func terms(s string) map[string]bool {
+	stems := map[string]bool{}
 	for word := range words.Scan(s) {
-		stem, ok := e.stems[string(word)]
-		if !ok {
-			if !words.Filler(string(word)) && !text.Among(string(word), commonplace) {
-				stem = words.Stem(string(word))
-			}
-			e.stems[string(word)] = stem
-		}
-		if stem != "" {
-			terms[stem] = true
+		if word := string(word); !words.Filler(word) && !text.Among(word, commonplace) {
+			stems[words.Stem(word)] = true
 		}
 	}
-	return terms
+	return stems
 }
 
 func shared(a, b map[string]bool) (n int) {

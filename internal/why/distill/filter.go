@@ -20,7 +20,7 @@ type Filter struct{ patterns []*regexp.Regexp }
 func NewFilter(patterns []string) (Filter, error) {
 	var f Filter
 	for _, pattern := range patterns {
-		// Either mistake gives a sound expression that never matches.
+		// Either mistake gives a valid expression that never matches.
 		if strings.Contains(pattern, "\b") {
 			return f, fmt.Errorf(`redaction pattern %q holds a backspace; in JSON, the edge of a word is \\b`, pattern)
 		}

@@ -49,7 +49,8 @@ func runs(s string) (all []string) {
 		case unicode.IsLetter(r) || unicode.IsDigit(r):
 			if alone || !inWord {
 				starts, weights = append(starts, len(letters)), append(weights, total)
-				if total++; !alone {
+				total++
+				if !alone {
 					total++
 				}
 			}

@@ -69,7 +69,7 @@ func (c Checker) Check(reply string) (batch packedit.Batch, dropped []string, er
 		return batch, nil, ErrShape
 	}
 	turns := c.Chunk.numbered()
-	quoted, proof := quotesIn(turns), newEvidence(turns)
+	quoted, proof := quotesIn(turns), evidence(turns)
 	if c.leak(quoted, parsed.Intent) == "" {
 		batch.Intent = tidy(parsed.Intent, maxText)
 	}
@@ -123,7 +123,8 @@ func (d claim) decision() whypack.Decision {
 	}
 }
 
-// tidy masks what only may be a secret: too little to drop a decision for, and too much to commit.
+// tidy also masks text that only looks like a secret. Such text does not cost the
+// decision, as a sure secret does, but it should not be committed either.
 func tidy(s string, limit int) string {
 	return text.Clip(strings.TrimSpace(secret.Redact(plain(s))), limit)
 }

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -14,49 +15,27 @@ type claude struct {
 }
 
 func (c *claude) parse(line gjson.Result) Record {
-	var kind string
-	var message, attachment, stamp gjson.Result
-	injected, speaker := false, User
-	if c.subagent {
+	// One pass over the line: it may be long, and each Get would search it again.
+	field := line.Map()
+	c.dir = cmp.Or(field["cwd"].Str, c.dir)
+	// During a rebase it is HEAD, and the work is still the branch's.
+	if branch := field["gitBranch"]; branch.Exists() && branch.Str != "HEAD" {
+		c.branch = branch.Str
+	}
+	speaker := User
+	if c.subagent || field["isSidechain"].Bool() {
 		speaker = Brief
 	}
-	line.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "type":
-			kind = value.Str
-		case "message":
-			message = value
-		case "attachment":
-			attachment = value
-		case "timestamp":
-			stamp = value
-		case "cwd":
-			if value.Str != "" && value.Str != c.dir {
-				c.dir = strings.Clone(value.Str)
-			}
-		case "gitBranch":
-			// During a rebase it is HEAD, and the work is still the branch's.
-			if value.Str != "HEAD" && value.Str != c.branch {
-				c.branch = strings.Clone(value.Str)
-			}
-		case "isMeta", "isCompactSummary":
-			injected = injected || value.Bool()
-		case "isSidechain":
-			if value.Bool() {
-				speaker = Brief
-			}
-		}
-		return true
-	})
-	record := Record{Dir: c.dir, Branch: c.branch, Time: timeOf(stamp)}
-	switch {
-	case injected:
+	record := Record{Dir: c.dir, Branch: c.branch, Time: timeOf(field["timestamp"])}
+	content, attachment := field["message"].Get("content"), field["attachment"] // plain text is a list of one
+	switch kind := field["type"].Str; {
+	case field["isMeta"].Bool() || field["isCompactSummary"].Bool():
 	case kind == "user":
-		for _, block := range blocks(message) {
+		for _, block := range content.Array() {
 			c.userBlock(&record, speaker, block)
 		}
 	case kind == "assistant":
-		for _, block := range blocks(message) {
+		for _, block := range content.Array() {
 			c.agentBlock(&record, block)
 		}
 	case kind == "attachment" && attachment.Get("type").Str == "queued_command":
@@ -64,9 +43,6 @@ func (c *claude) parse(line gjson.Result) Record {
 	}
 	return record
 }
-
-// blocks returns a message's content as a list; plain text is a list of one.
-func blocks(message gjson.Result) []gjson.Result { return message.Get("content").Array() }
 
 func (c *claude) userBlock(record *Record, speaker Role, block gjson.Result) {
 	switch block.Get("type").Str {
@@ -116,10 +92,10 @@ func (c *claude) agentBlock(record *Record, block gjson.Result) {
 		case "Bash", "PowerShell":
 			record.addCommand(input.Get("command").Str)
 		case "AskUserQuestion":
-			c.asked[strings.Clone(block.Get("id").Str)] = User
+			c.asked[block.Get("id").Str] = User
 			record.add(Agent, questions(input))
 		case "ExitPlanMode":
-			c.asked[strings.Clone(block.Get("id").Str)] = Approval
+			c.asked[block.Get("id").Str] = Approval
 			record.add(Agent, input.Get("plan").Str)
 		}
 	default:

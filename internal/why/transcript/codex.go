@@ -1,7 +1,7 @@
 package transcript
 
 import (
-	"hash/maphash"
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -18,12 +18,11 @@ type codex struct {
 	subagent    bool
 	asked       map[string]bool // the calls that a person answers, by id
 
-	seed   maphash.Seed
 	recent []echo // the last few turns that have not been repeated yet
 }
 
 type echo struct {
-	sum   uint64
+	said  string
 	event bool
 }
 
@@ -33,13 +32,11 @@ func (c *codex) parse(line gjson.Result) Record {
 	kind := line.Get("type").Str
 	switch kind {
 	case "session_meta":
-		c.branch, c.began = strings.Clone(payload.Get("git.branch").Str), timeOf(line.Get("timestamp"))
+		c.branch, c.began = payload.Get("git.branch").Str, timeOf(line.Get("timestamp"))
 		c.subagent = payload.Get("source.subagent").Exists()
 		fallthrough
 	case "turn_context":
-		if dir := payload.Get("cwd").Str; dir != "" {
-			c.dir = strings.Clone(dir)
-		}
+		c.dir = cmp.Or(payload.Get("cwd").Str, c.dir)
 	case "response_item":
 		c.response(&record, payload)
 	case "event_msg":
@@ -51,15 +48,12 @@ func (c *codex) parse(line gjson.Result) Record {
 }
 
 func (c *codex) repeats(t Turn, event bool) bool {
-	if c.recent == nil {
-		c.seed = maphash.MakeSeed()
-	}
-	sum := maphash.String(c.seed, string(t.Role)+t.Text+strings.Join(t.Files, "\n"))
-	if i := slices.Index(c.recent, echo{sum, !event}); i >= 0 {
+	said := string(t.Role) + t.Text + strings.Join(t.Files, "\n")
+	if i := slices.Index(c.recent, echo{said, !event}); i >= 0 {
 		c.recent = slices.Delete(c.recent, i, i+1)
 		return true
 	}
-	c.recent = append(c.recent[max(0, len(c.recent)-7):], echo{sum, event})
+	c.recent = append(c.recent[max(0, len(c.recent)-7):], echo{said, event})
 	return false
 }
 
@@ -93,7 +87,7 @@ func (c *codex) response(record *Record, item gjson.Result) {
 	case "function_call":
 		args := gjson.Parse(item.Get("arguments").Str)
 		if item.Get("name").Str == "request_user_input" {
-			c.asked[strings.Clone(item.Get("call_id").Str)] = true
+			c.asked[item.Get("call_id").Str] = true
 			record.add(Agent, questions(args))
 			return
 		}

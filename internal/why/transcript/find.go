@@ -95,7 +95,7 @@ func (s Source) visits(inside func(dir string) bool) bool {
 	}
 	defer r.Close()
 	for range 100 {
-		line, _, err := r.lines.next()
+		line, _, err := r.readLine()
 		for _, key := range [...]string{"cwd", "payload.cwd"} {
 			if dir := gjson.GetBytes(line, key).Str; dir != "" {
 				return inside(dir)

@@ -1,19 +1,23 @@
 package transcript
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
-	"unsafe"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/tidwall/gjson"
 
 	"github.com/errlog-dev/errlog/internal/text"
 )
+
+// MaxLine is the length past which a line is skipped.
+const MaxLine = 64 << 20
 
 // format turns one line into turns. It remembers what later lines depend on.
 type format interface {
@@ -28,10 +32,9 @@ type Reader struct {
 	path   string
 	file   *os.File
 	zstd   *zstd.Decoder
-	lines  *lines
+	in     *bufio.Reader
 	format format
 	offset int64
-	atEnd  bool
 	broken bool // a line was not JSON
 }
 
@@ -47,7 +50,7 @@ func Open(source Source, offset int64) (*Reader, error) {
 	}
 	if err := r.start(offset); err != nil {
 		r.Close()
-		return nil, fmt.Errorf("read %s: %w", source.Path, err)
+		return nil, fmt.Errorf("cannot read %s: %w", source.Path, err)
 	}
 	return r, nil
 }
@@ -60,56 +63,67 @@ func (r *Reader) start(offset int64) (err error) {
 		}
 		in = r.zstd
 	}
-	r.lines, r.offset = newLines(in, 0), offset
+	r.in, r.offset = bufio.NewReaderSize(in, 256<<10), offset
 	if offset == 0 {
 		return nil
 	}
 	// Codex names its folder and branch on the first line only.
-	if line, _, _ := r.lines.next(); json.Valid(line) {
+	line, size, _ := r.readLine()
+	if json.Valid(line) {
 		r.format.parse(gjson.ParseBytes(line))
 	}
 	if r.zstd != nil {
-		_, err = r.lines.in.Discard(int(max(0, offset-r.lines.offset)))
+		_, err = r.in.Discard(int(max(0, offset-size)))
 	} else {
 		_, err = r.file.Seek(offset, io.SeekStart)
-		r.lines.in.Reset(r.file)
+		r.in.Reset(r.file)
 	}
-	r.lines.offset = offset
 	return err
+}
+
+// readLine returns the next line and its length in the file. A line past the
+// limit comes back empty. A last line that has no line end comes with io.EOF.
+func (r *Reader) readLine() (line []byte, size int64, err error) {
+	for {
+		part, err := r.in.ReadSlice('\n')
+		size += int64(len(part))
+		line = append(line, part...)
+		if size > MaxLine {
+			line = nil
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return bytes.TrimPrefix(line, []byte(text.BOM)), size, err
+		}
+	}
 }
 
 // Next returns the next record that holds turns, or io.EOF. Unknown and broken
 // lines are passed over. A half-written last line is left for the next reader.
 func (r *Reader) Next() (Record, error) {
-	for !r.atEnd {
-		line, size, err := r.lines.next()
-		if r.atEnd = errors.Is(err, io.EOF); err != nil && !r.atEnd {
-			return Record{}, fmt.Errorf("read %s: %w", r.path, err)
+	for {
+		line, size, err := r.readLine()
+		if err != nil && !errors.Is(err, io.EOF) {
+			return Record{}, fmt.Errorf("cannot read %s: %w", r.path, err)
 		}
-		// The line is not copied; the few strings kept from it are.
-		raw := strings.TrimPrefix(unsafe.String(unsafe.SliceData(line), len(line)), text.BOM)
-		valid := json.Valid(line[len(line)-len(raw):])
-		tooLong := line == nil && size > 0
-		if r.atEnd && !valid && !tooLong {
-			break
+		valid := json.Valid(line)
+		if err != nil && !valid && size <= MaxLine {
+			return Record{}, io.EOF
 		}
 		start := r.offset
-		r.offset = r.lines.offset
+		r.offset += size
 		switch {
-		case tooLong:
-			r.Warn(fmt.Sprintf("%s: skipped a line of %d MB at byte %d; the limit is %d MB, or %d MB of short values",
-				r.path, size>>20, start, MaxLine>>20, maxKept>>20))
+		case size > MaxLine:
+			r.Warn(fmt.Sprintf("%s: skipped a line of %d MB at byte %d; the limit is %d MB", r.path, size>>20, start, MaxLine>>20))
 		case valid:
-			if record := r.format.parse(gjson.Parse(raw)); len(record.Turns) > 0 {
+			if record := r.format.parse(gjson.ParseBytes(line)); len(record.Turns) > 0 {
 				record.Start, record.End = start, r.offset
 				return record, nil
 			}
-		case !r.broken && strings.TrimSpace(raw) != "":
+		case !r.broken && len(bytes.TrimSpace(line)) > 0:
 			r.broken = true
 			r.Warn(fmt.Sprintf("%s: the line at byte %d is not JSON; such lines are skipped", r.path, start))
 		}
 	}
-	return Record{}, io.EOF
 }
 
 // Offset returns the end of the last whole line that was read.

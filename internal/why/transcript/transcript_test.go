@@ -5,20 +5,15 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
-	"github.com/tidwall/gjson"
-	"pgregory.net/rapid"
 
 	"github.com/errlog-dev/errlog/internal/dev/testenv"
 )
-
-func init() { testenv.SeedRapid() }
 
 const claudeLines = `{"type":"summary","summary":"no"}
 {"type":"user","cwd":"/w","gitBranch":"main","message":{"content":"plain words"}}
@@ -136,50 +131,17 @@ func TestLongLines(t *testing.T) {
 	}
 	source := save(t, filepath.Join(t.TempDir(), "a.jsonl"), line(MaxLine)+line(20<<20)+line(1))
 	var warnings []string
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
 	records, _ := read(t, source, 0, func(w string) { warnings = append(warnings, w) })
-	runtime.ReadMemStats(&after)
-	if len(records) != 2 || len(records[0].Turns[0].Text) != maxString || len(warnings) != 1 || !strings.Contains(warnings[0], "the limit is 64 MB") {
+	if len(records) != 2 || len(records[0].Turns[0].Text) != 20<<20 || len(warnings) != 1 || !strings.Contains(warnings[0], "the limit is 64 MB") {
 		t.Errorf("%d records, warnings %q", len(records), warnings)
-	}
-	if used := after.TotalAlloc - before.TotalAlloc; used > 8<<20 {
-		t.Errorf("reading took %d MB", used>>20)
-	}
-}
-
-func TestLineOfManyValuesIsSkipped(t *testing.T) {
-	source := save(t, filepath.Join(t.TempDir(), "a.jsonl"), "["+strings.Repeat("1,", maxKept)+"1]\n"+claudeLines)
-	warnings := 0
-	if records, _ := read(t, source, 0, func(w string) { warnings += strings.Count(w, "the limit is") }); warnings != 1 || len(records) == 0 {
-		t.Errorf("%d warnings, %d records", warnings, len(records))
 	}
 }
 
 func TestDeepLineIsSkipped(t *testing.T) {
-	source := save(t, filepath.Join(t.TempDir(), "a.jsonl"), strings.Repeat("[", maxKept-1)+"\n"+claudeLines)
+	source := save(t, filepath.Join(t.TempDir(), "a.jsonl"), strings.Repeat("[", 8<<20)+"\n"+claudeLines)
 	if records, _ := read(t, source, 0, nil); len(records) == 0 {
 		t.Error("the lines after it are lost")
 	}
-}
-
-func TestACutLeavesNoHalfWord(t *testing.T) {
-	head := strings.Repeat("x", maxString-5)
-	line, _, _ := newLines(strings.NewReader(`"`+head+` 0123456789"`), 0).next()
-	if got := gjson.ParseBytes(line).Str; got != head {
-		t.Errorf("it ends %q", got[len(got)-10:])
-	}
-}
-
-func TestShortenedStringsStayValid(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		tail := strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{`\"`, `\\`, `\u00e9`, `\n`, "x"})).Draw(t, "tail"), "")
-		head := strings.Repeat("x", maxString-rapid.IntRange(0, 12).Draw(t, "short"))
-		line, _, _ := newLines(strings.NewReader(`{"a":"`+head+tail+`","b":"kept"}`), 0).next()
-		if !gjson.ValidBytes(line) || gjson.GetBytes(line, "b").Str != "kept" {
-			t.Fatalf("the line ends %s", line[maxString-20:])
-		}
-	})
 }
 
 func TestFind(t *testing.T) {

@@ -7,15 +7,11 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// add appends a turn, with its own copy of the text, unless that is blank.
+// add appends a turn, unless its text is blank. The text is copied, or it would keep its whole line in memory.
 func (r *Record) add(role Role, text string, files ...string) {
-	if text = strings.TrimSpace(text); text == "" {
-		return
+	if text = strings.TrimSpace(text); text != "" {
+		r.Turns = append(r.Turns, Turn{Role: role, Text: strings.Clone(text), Files: files})
 	}
-	for i := range files {
-		files[i] = strings.Clone(files[i])
-	}
-	r.Turns = append(r.Turns, Turn{Role: role, Text: strings.Clone(text), Files: files})
 }
 
 // addCommand keeps a command's first line: a here-document below it is a file's contents.

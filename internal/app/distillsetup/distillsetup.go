@@ -54,7 +54,7 @@ func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
 	if _, err := distill.NewFilter(settings.Redaction); err != nil {
 		return nil, clonestate.SettingsError("", err)
 	}
-	before, none := state.Consent()
+	before, noConsent := state.Consent()
 	consent, err := before.Choose(settings, o.Backend)
 	if err != nil {
 		return nil, err
@@ -67,7 +67,7 @@ func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
 	consent.SelfOnly, consent.Off = in.SelfOnly, false
 
 	agents := append(slices.Clone(o.Agents), consent.Backend.Kind)
-	if none != nil {
+	if noConsent != nil {
 		earlier, err := why.SetAside(ctx, p, state)
 		if err != nil {
 			return nil, err
@@ -91,7 +91,7 @@ func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
 		Recipient: status.Backend.Recipient(), SelfOnly: status.SelfOnly, Commits: !status.SelfOnly && settings.Sync == "auto",
 		Changes: changes, Notes: in.Notes, Earlier: status.In(why.Earlier),
 	}
-	for _, c := range checkWiring(ctx, p, status) {
+	for _, c := range checkInstalled(ctx, p, status) {
 		if c.State != setup.OK {
 			r.Notes = append(r.Notes, c.Name+": "+c.Detail+"; "+c.Mend)
 		}
