@@ -5,16 +5,14 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/errlog-dev/errlog/internal/edit/preview"
+	"github.com/aymanbagabas/go-udiff"
+
 	"github.com/errlog-dev/errlog/internal/edit/splice"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
 // Edit replaces the bytes of a file's Text from Start up to End.
-type Edit struct {
-	Start, End int
-	Text       string
-}
+type Edit = udiff.Edit
 
 // Bytes returns the file with the edits made, in UTF-8. They may be in any order, and must not overlap.
 func (f *File) Bytes(edits ...Edit) []byte {
@@ -22,20 +20,11 @@ func (f *File) Bytes(edits ...Edit) []byte {
 	if f.BOM {
 		mark = []byte(text.BOM)
 	}
-	return splice.Apply(mark, f.Text, inOrder(edits))
+	return append(mark, splice.Apply(f.Text, edits)...)
 }
 
 // Diff shows the edits as a unified diff.
-func (f *File) Diff(edits ...Edit) string { return preview.Edits(f.Path, f.Text, inOrder(edits)) }
-
-func inOrder(edits []Edit) []splice.Edit {
-	sorted := make([]splice.Edit, len(edits))
-	for i, e := range edits {
-		sorted[i] = splice.Edit{Start: e.Start, End: e.End, Text: e.Text}
-	}
-	slices.SortStableFunc(sorted, splice.Compare)
-	return sorted
-}
+func (f *File) Diff(edits ...Edit) string { return splice.Show(f.Path, f.Text, edits) }
 
 // Add is the edit that puts an entry's lines where new ones go: above the
 // template and the archive, or else at the end.
@@ -90,7 +79,7 @@ func (f *File) insert(before int, lines string) Edit {
 	if at == before && at < len(f.Text) {
 		lines += f.EOL
 	}
-	return Edit{Start: at, End: at, Text: lines}
+	return Edit{Start: at, End: at, New: lines}
 }
 
 // overBlanks goes back from the start of a line to that of the blank lines above it.
@@ -107,7 +96,7 @@ func (f *File) overBlanks(at int) int {
 
 // Replace is the edit that gives the entry other lines.
 func (e *Entry) Replace(lines string) Edit {
-	return Edit{Start: e.Start, End: e.End, Text: lines}
+	return Edit{Start: e.Start, End: e.End, New: lines}
 }
 
 // Remove is the edit that takes the entry out, with the blank lines above it.

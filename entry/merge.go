@@ -140,7 +140,7 @@ func (a *apart) moveTo(prose string, merged *File) {
 	shift := 0
 	for _, e := range a.entries {
 		for len(edits) > 0 && edits[0].End <= e.offset && edits[0].Start < e.offset {
-			shift += len(edits[0].Text) - (edits[0].End - edits[0].Start)
+			shift += len(edits[0].New) - (edits[0].End - edits[0].Start)
 			edits = edits[1:]
 		}
 		if len(edits) > 0 && edits[0].Start < e.offset {

@@ -13,7 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/errlog-dev/errlog/internal/edit/preview"
+	"github.com/errlog-dev/errlog/internal/edit/splice"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/changeset"
 	"github.com/errlog-dev/errlog/internal/sys/git"
@@ -207,7 +207,7 @@ func (in *Installer) Plan() ([]Change, error) {
 		case step.New == nil:
 			c.Action = Remove
 		default:
-			c.Diff = preview.Diff(c.Path, string(step.Old), string(step.New))
+			c.Diff = splice.Unified(c.Path, string(step.Old), string(step.New))
 		}
 		changes = append(changes, c)
 	}

@@ -161,7 +161,7 @@ func insert(tx *safefile.Tx, log entry.Log, f *entry.File, drafts []entry.Values
 		return nil, err
 	}
 	// Reading back only the new lines spares a second parse of the whole file.
-	entries := slices.Collect(entry.Log{entry.Parse(f.Path, edit.Text)}.All())
+	entries := slices.Collect(entry.Log{entry.Parse(f.Path, edit.New)}.All())
 	above := f.Lines(f.Text[:edit.Start])
 	for _, e := range entries {
 		e.Line += above

@@ -11,7 +11,7 @@ import (
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
-	"github.com/errlog-dev/errlog/internal/edit/preview"
+	"github.com/errlog-dev/errlog/internal/edit/splice"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/changeset"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
@@ -87,7 +87,7 @@ func (f File) edit(old []byte, found []lessons.Lesson) (data []byte, diff string
 		}
 		after, err := lessons.Apply(before, found, strings.EqualFold(path.Ext(f.Name), ".md"))
 		shown := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace
-		diff = preview.Diff(f.Name, shown(before), shown(after))
+		diff = splice.Unified(f.Name, shown(before), shown(after))
 		return after, err
 	})
 	return step.New, diff, err

@@ -38,20 +38,20 @@ func Text(base, ours, theirs string) (merged string, clean bool) {
 			for i, side := range sides {
 				if len(side) > 0 && side[0].Start <= end {
 					e := side[0]
-					taken[i] = append(taken[i], splice.Edit{Start: e.Start - start, End: e.End - start, Text: e.Text})
+					taken[i] = append(taken[i], splice.Edit{Start: e.Start - start, End: e.End - start, New: e.New})
 					end, sides[i], grew = max(end, e.End), side[1:], true
 				}
 			}
 		}
 		old := base[start:end]
-		mine, yours := string(splice.Apply(nil, old, taken[0])), string(splice.Apply(nil, old, taken[1]))
+		mine, yours := splice.Apply(old, taken[0]), splice.Apply(old, taken[1])
 		region, ok := Value(old, mine, yours)
 		if !ok {
 			region, clean = Conflict(mine, yours), false
 		}
-		edits = append(edits, splice.Edit{Start: start, End: end, Text: region})
+		edits = append(edits, splice.Edit{Start: start, End: end, New: region})
 	}
-	return string(splice.Apply(nil, base, edits)), clean
+	return splice.Apply(base, edits), clean
 }
 
 // Conflict puts two versions of some lines between git's markers.

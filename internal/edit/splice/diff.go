@@ -16,7 +16,7 @@ func Between(before, after string) []Edit {
 	}
 	var edits []Edit
 	for _, d := range Diff(a, b) {
-		edits = append(edits, Edit{offsets[d.Start], offsets[d.End], strings.Join(b[d.ReplStart:d.ReplEnd], "")})
+		edits = append(edits, Edit{Start: offsets[d.Start], End: offsets[d.End], New: strings.Join(b[d.ReplStart:d.ReplEnd], "")})
 	}
 	return edits
 }

@@ -16,7 +16,7 @@ func TestTheEditsGiveTheNewText(t *testing.T) {
 	lines := rapid.SliceOfN(rapid.SampledFrom([]string{"a\n", "b\n", "c\r\n", "\n", "d"}), 0, 300)
 	rapid.Check(t, func(t *rapid.T) {
 		before, after := strings.Join(lines.Draw(t, "before"), ""), strings.Join(lines.Draw(t, "after"), "")
-		if got := string(Apply(nil, before, Between(before, after))); got != after {
+		if got := Apply(before, Between(before, after)); got != after {
 			t.Fatalf("got %q", got)
 		}
 	})
@@ -29,8 +29,8 @@ func TestManyChangesStayApart(t *testing.T) {
 		fmt.Fprintf(&after, "kept %d\nnew %d\n\n\n", i, i)
 	}
 	for _, e := range Between(before.String(), after.String()) {
-		if strings.Contains(e.Text, "kept") {
-			t.Fatalf("an edit of %d bytes has unchanged lines", len(e.Text))
+		if strings.Contains(e.New, "kept") {
+			t.Fatalf("an edit of %d bytes has unchanged lines", len(e.New))
 		}
 	}
 }

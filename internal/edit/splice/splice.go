@@ -2,28 +2,26 @@
 // so that every other byte stays as it was.
 package splice
 
-import "cmp"
+import "github.com/aymanbagabas/go-udiff"
 
-// Edit replaces the bytes from Start up to End with Text.
-type Edit struct {
-	Start, End int
-	Text       string
+// Edit replaces the bytes from Start up to End with New.
+type Edit = udiff.Edit
+
+// Apply returns the edited src. The edits may be in any order, and must not overlap.
+func Apply(src string, edits []Edit) string { return must(udiff.Apply(src, edits)) }
+
+// Show returns edits to a file as a unified diff, or nothing if there are none.
+func Show(path, src string, edits []Edit) string {
+	return must(udiff.ToUnified("a/"+path, "b/"+path, src, edits, udiff.DefaultContextLines))
 }
 
-// Compare orders edits as the text does, an insertion before a replacement at the same place.
-func Compare(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) }
+// Unified is Show for two versions of a file.
+func Unified(path, before, after string) string { return Show(path, before, Between(before, after)) }
 
-// Apply appends the edited src to out. The edits are in order and do not overlap.
-func Apply(out []byte, src string, edits []Edit) []byte {
-	size := len(out) + len(src)
-	for _, e := range edits {
-		size += len(e.Text) - (e.End - e.Start)
+// must stops at edits that overlap, which only a bug can make, before a damaged file is written.
+func must(text string, err error) string {
+	if err != nil {
+		panic(err)
 	}
-	out = append(make([]byte, 0, size), out...)
-	at := 0
-	for _, e := range edits {
-		out = append(append(out, src[at:e.Start]...), e.Text...)
-		at = e.End
-	}
-	return append(out, src[at:]...)
+	return text
 }

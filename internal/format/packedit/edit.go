@@ -157,16 +157,15 @@ func insert(p *whypack.Pack, at int, lines string) *whypack.Pack {
 }
 
 func replace(p *whypack.Pack, span whypack.Span, with string) *whypack.Pack {
-	return apply(p, []splice.Edit{{Start: span.Start, End: span.End, Text: with}})
+	return apply(p, []splice.Edit{{Start: span.Start, End: span.End, New: with}})
 }
 
 // apply makes edits whose texts have LF line ends.
 func apply(p *whypack.Pack, edits []splice.Edit) *whypack.Pack {
-	slices.SortFunc(edits, func(a, b splice.Edit) int { return cmp.Compare(a.Start, b.Start) })
 	for i := range edits {
-		edits[i].Text = ownLineEnds(p, edits[i].Text)
+		edits[i].New = ownLineEnds(p, edits[i].New)
 	}
-	return whypack.Parse(p.Path, string(splice.Apply(nil, p.Text, edits)))
+	return whypack.Parse(p.Path, splice.Apply(p.Text, edits))
 }
 
 func ownLineEnds(p *whypack.Pack, s string) string {

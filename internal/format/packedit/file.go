@@ -161,10 +161,10 @@ func (f *filer) refresh(old, d whypack.Decision, mark whypack.Mark) {
 	if mark.Sum == was {
 		return
 	}
-	edits := []splice.Edit{{Start: old.Span.Start, End: old.Span.End, Text: source}}
+	edits := []splice.Edit{{Start: old.Span.Start, End: old.Span.End, New: source}}
 	for _, m := range f.pack.Marks {
 		if m.Sum == was {
-			edits = append(edits, splice.Edit{Start: m.Span.Start, End: m.Span.End, Text: mark.String() + "\n"})
+			edits = append(edits, splice.Edit{Start: m.Span.Start, End: m.Span.End, New: mark.String() + "\n"})
 		}
 	}
 	f.pack = apply(f.pack, edits)

@@ -36,7 +36,7 @@ func Merge(base, ours, theirs string) (merged string, clean bool) {
 		case source == o.source(name):
 			continue
 		}
-		edits = append(edits, splice.Edit{Start: span.Start, End: span.End, Text: source})
+		edits = append(edits, splice.Edit{Start: span.Start, End: span.End, New: source})
 	}
 	for _, name := range t.order {
 		if o.source(name) == "" {
