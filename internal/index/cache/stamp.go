@@ -21,9 +21,9 @@ const (
 type Stamp struct {
 	// Key is a hash of the file's name, size, times and identity.
 	Key uint64
-	// Settled is false when the file could change and keep its Key: it was
+	// Reliable is false when the file could change and keep its Key: it was
 	// written a moment ago, or it could not be examined.
-	Settled bool
+	Reliable bool
 }
 
 // status is what the system says about a file.
@@ -60,13 +60,13 @@ func stamps(path, label string, names []string) []Stamp {
 			for _, n := range [...]int64{s.size, s.identity, s.modified, s.changed.UnixNano()} {
 				buf = le.AppendUint64(buf, uint64(n))
 			}
-			all[from+i] = Stamp{xxhash.Sum64(buf), settled(s.changed, now)}
+			all[from+i] = Stamp{xxhash.Sum64(buf), oldEnough(s.changed, now)}
 		})
 	})
 	return all
 }
 
-func settled(changed, now time.Time) bool {
+func oldEnough(changed, now time.Time) bool {
 	if changed.Nanosecond() == 0 {
 		return now.Sub(changed) > coarseTick
 	}

@@ -11,25 +11,20 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/cespare/xxhash/v2"
-	"github.com/edsrzf/mmap-go"
-
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/gate/undo"
+	"github.com/errlog-dev/errlog/internal/index/cache"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 )
 
 const (
-	// version changes with the layout, and with how lines become keys.
-	version = 4
-
 	// The old segment is large and seldom written. The new one is small, and is
 	// written at every commit, until it is folded into the old.
 	oldFile  = "fixes.old"
 	newFile  = "fixes.new"
-	foldSize = 32 << 10
+	foldSize = 100 // links
 	maxTips  = 32
 )
 
@@ -69,9 +64,8 @@ type Index struct {
 	// Progress, if set, is told how the reading of fix commits goes.
 	Progress func(done, total int)
 
-	settings uint64
+	identity string
 	old, new segment
-	mapped   mmap.MMap
 	wanted   []string // the tips that Extend was given
 
 	// Read when a change first undoes something.
@@ -85,33 +79,26 @@ func Open(repo git.Repo, commonDir string, policy *gate.Policy) *Index {
 	shallow, _ := x.common.Read("shallow", 64<<20) // absent in a full clone
 	x.Shallow = strings.Fields(string(shallow))
 	// A clone that is deepened gains ancestors below the tips that were scanned.
-	x.settings = xxhash.Sum64(fmt.Append(shallow, version, policy.Log.File, policy.Log.Rules, policy.Log.Notes, policy.Gate.Docs))
-	x.old.sum = x.settings
-	if f, err := os.Open(x.state.Path(oldFile)); err == nil {
-		x.mapped, _ = mmap.Map(f, mmap.RDONLY, 0)
-		_ = f.Close()
-		if old, ok := decodeSegment(x.mapped, x.settings); ok {
-			x.old = old
-		}
-	}
-	data, _ := x.state.Read(newFile, 1<<30)
-	var ok bool
-	if x.new, ok = decodeSegment(data, x.old.sum); !ok {
+	x.identity = fmt.Sprint(cache.Build(), x.Shallow, policy.Log.File, policy.Log.Rules, policy.Log.Notes, policy.Gate.Docs)
+	x.old = readSegment(cache.Load(x.state, oldFile, x.identity))
+	x.new = readSegment(cache.Load(x.state, newFile, x.newIdentity()))
+	if x.new.Len() == 0 {
 		x.new.tips = x.old.tips
 	}
 	return x
 }
 
-// Close releases the cache's file.
+// newIdentity ties the new segment to the old one that it adds to.
+func (x *Index) newIdentity() string { return fmt.Sprint(x.identity, x.old.Sum) }
+
+// Close releases the cache's files.
 func (x *Index) Close() {
-	if x.mapped != nil {
-		_ = x.mapped.Unmap()
-	}
-	x.mapped, x.old = nil, segment{sum: x.settings}
+	x.old.Close()
+	x.new.Close()
 }
 
 // Empty reports whether no commit has a marker.
-func (x *Index) Empty() bool { return len(x.old.links)+len(x.new.links) == 0 }
+func (x *Index) Empty() bool { return x.old.Len() <= 1 && x.new.Len() <= 1 }
 
 // ExtendTo is Extend for one commit that has been read already. The usual case,
 // a commit on top of a scanned one, then needs no walk of the history.
@@ -148,7 +135,7 @@ func (x *Index) Extend(ctx context.Context, objects *git.Objects, tips ...string
 }
 
 func (x *Index) save(ctx context.Context, objects *git.Objects, links []*Link) error {
-	if err := x.add(links); !errors.Is(err, errDamaged) {
+	if err := x.add(links); !errors.Is(err, cache.ErrDamaged) {
 		return err
 	}
 	return x.rebuild(ctx, objects)
@@ -156,7 +143,7 @@ func (x *Index) save(ctx context.Context, objects *git.Objects, links []*Link) e
 
 func (x *Index) rebuild(ctx context.Context, objects *git.Objects) error {
 	x.Close()
-	x.new = segment{}
+	x.new.tips = nil
 	_ = os.Remove(x.state.Path(oldFile))
 	return x.Extend(ctx, objects, x.wanted...)
 }
@@ -169,20 +156,19 @@ func (x *Index) add(links []*Link) error {
 	if err != nil {
 		return err
 	}
-	data := encodeSegment(x.old.sum, tips, distinct(recent, links))
-	if len(data) > foldSize {
+	recent = distinct(recent, links)
+	if len(recent) > foldSize {
 		older, err := x.old.all()
 		if err != nil {
 			return err
 		}
-		folded := encodeSegment(x.settings, tips, distinct(older, recent, links))
-		x.Close()
-		_ = x.state.Cache(oldFile, folded)
-		x.old, _ = decodeSegment(folded, x.settings)
-		data = encodeSegment(x.old.sum, tips, nil)
+		x.old.Close()
+		x.old, recent = newSegment(x.identity, tips, distinct(older, recent)), nil
+		_ = x.old.Save(x.state, oldFile)
 	}
-	_ = x.state.Cache(newFile, data)
-	x.new, _ = decodeSegment(data, x.old.sum)
+	x.new.Close()
+	x.new = newSegment(x.newIdentity(), tips, recent)
+	_ = x.new.Save(x.state, newFile)
 	return nil
 }
 

@@ -26,23 +26,23 @@ func Open(p *project.Project) *Set {
 	sources := listSources(p)
 	keys := make([]uint64, len(sources))
 	for i, s := range sources {
-		if s.stamp.Settled {
+		if s.stamp.Reliable {
 			keys[i] = s.stamp.Key
 		}
 	}
-	table := cache.Open(p, "records", format+cache.Build(), keys)
+	table := cache.Open(p, "records", cache.Build(), keys)
 
 	// These rows serve for this run only: the next may find the file changed, or readable.
 	missing := table.Missing()
-	passing := make([][]byte, len(missing))
+	uncached := make([][]byte, len(missing))
 	parallel.Each(len(missing), func() func(int) {
 		return func(n int) {
 			source := &sources[missing[n]]
 			switch row, err := source.read(p, path.Join(source.folder, source.name)); {
 			case err != nil:
-				passing[n] = appendWarning(row, err.Error())
-			case !source.stamp.Settled:
-				passing[n] = row
+				uncached[n] = appendWarning(row, err.Error())
+			case !source.stamp.Reliable:
+				uncached[n] = row
 			default:
 				table.Rows[missing[n]] = row
 			}
@@ -52,7 +52,7 @@ func Open(p *project.Project) *Set {
 	if slices.ContainsFunc(table.Rows, func(row []byte) bool { return len(row) > 0 }) {
 		_ = table.Save() // without a cache, the next run only takes longer
 	}
-	for n, row := range passing {
+	for n, row := range uncached {
 		if row != nil {
 			table.Rows[missing[n]] = row
 		}
@@ -80,25 +80,13 @@ func (s *Set) At(i int) Record { return decode(s.items[i]) }
 // Kind is a quicker At(i).Kind.
 func (s *Set) Kind(i int) Kind { return tags[s.items[i][0]] }
 
-// Files is a quicker At(i).Files. It reuses room, and the strings are valid only until Close.
-func (s *Set) Files(i int, room []string) []string {
-	in := readerOf(s.items[i])
-	return in.appendList(room[:0])
-}
+// Files is a quicker At(i).Files. It reuses room.
+func (s *Set) Files(i int, room []string) []string { return decodeHead(s.items[i], room).Files }
 
-// Header is a quicker At(i).Date and At(i).Title. The strings are valid only until Close.
+// Header is a quicker At(i).Date and At(i).Title.
 func (s *Set) Header(i int) (date, title string) {
-	var room [8]string
-	var r Record
-	in, content := readerOf(s.items[i]), r.content()
-	for range content.lists {
-		in.appendList(room[:0])
-	}
-	title = in.string()
-	for range content.strings[1:] {
-		in.string()
-	}
-	return in.string(), title
+	r := decodeHead(s.items[i], nil)
+	return r.Date, r.Title
 }
 
 // All yields the records of these kinds, or of every kind, with their positions.
@@ -112,7 +100,7 @@ func (s *Set) All(kinds ...Kind) iter.Seq2[int, Record] {
 	}
 }
 
-// Keys returns a hash of each record's kind and text, for a rowcache of what
+// Keys returns a hash of each record's kind and text, for a cache of what
 // is derived from them. A record's place, date and status are not in its key.
 func (s *Set) Keys() []uint64 {
 	keys := make([]uint64, len(s.items))

@@ -78,8 +78,8 @@ func stampPacks(files safefile.Dir) cache.Stamp {
 		keys = le.AppendUint64(keys, s.Key)
 	}
 	return cache.Stamp{
-		Key:     xxhash.Sum64(keys),
-		Settled: err == nil && !slices.ContainsFunc(stamps, func(s cache.Stamp) bool { return !s.Settled }),
+		Key:      xxhash.Sum64(keys),
+		Reliable: err == nil && !slices.ContainsFunc(stamps, func(s cache.Stamp) bool { return !s.Reliable }),
 	}
 }
 

@@ -26,8 +26,6 @@ import (
 // There are no lists of records by term. Reading every row's terms costs less
 // than comparing every row's vector, and a change touches no other row.
 const (
-	indexFormat = "1"
-
 	lengthAt = scaleSize + embed.Dims
 	termsAt  = lengthAt + 4
 	termSize = 5
@@ -44,7 +42,7 @@ type term uint32
 func termOf(word string) term { return term(xxhash.Sum64String(words.Stem(word))) }
 
 func openIndex(p *project.Project, set *record.Set) *cache.Table {
-	return cache.Open(p, "index", indexFormat+cache.Build(), set.Keys())
+	return cache.Open(p, "index", cache.Build(), set.Keys())
 }
 
 // fillIndex builds the missing rows. They can be used even if saving them fails.

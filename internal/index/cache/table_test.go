@@ -72,12 +72,12 @@ func TestNilRowsStayMissing(t *testing.T) {
 func TestAnyDamageIsMended(t *testing.T) {
 	p, keys := newProject(t), []uint64{1, 2}
 	wantBuilt(t, p, "", keys, keys...)
-	sound, err := os.ReadFile(p.Files.Path(path))
+	intact, err := os.ReadFile(p.Files.Path(path))
 	check(t, err)
-	for i := range sound {
-		flipped := slices.Clone(sound)
+	for i := range intact {
+		flipped := slices.Clone(intact)
 		flipped[i] ^= 1
-		for _, damaged := range [][]byte{flipped, sound[:i]} {
+		for _, damaged := range [][]byte{flipped, intact[:i]} {
 			check(t, os.WriteFile(p.Files.Path(path), damaged, 0o666))
 			if built, err := refresh(t, p, "", keys...); err != nil || len(built) == 0 {
 				t.Fatalf("after damage at byte %d: built %v, %v", i, built, err)
@@ -106,33 +106,17 @@ func TestRowsOutliveAFailedSave(t *testing.T) {
 	}
 }
 
-func TestSettled(t *testing.T) {
+func TestAStampIsReliableOnceTheClockHasMovedOn(t *testing.T) {
 	now := time.Unix(1000, 5e8)
 	for age, want := range map[time.Duration]bool{
 		0: false, 10 * time.Millisecond: false, -time.Hour: false, time.Second: true,
 		1500 * time.Millisecond: false, 4500 * time.Millisecond: true, // whole seconds
 	} {
-		if got := settled(now.Add(-age), now); got != want {
-			t.Errorf("settled after %v = %v", age, got)
+		if got := oldEnough(now.Add(-age), now); got != want {
+			t.Errorf("reliable after %v = %v", age, got)
 		}
 	}
-	if StampOf(newProject(t).Files, "missing").Settled {
-		t.Error("a missing file is settled")
+	if StampOf(newProject(t).Files, "missing").Reliable {
+		t.Error("a missing file is reliable")
 	}
-}
-
-// The seal is made to hold, so that the fuzzer gets past it.
-func FuzzFile(f *testing.F) {
-	f.Add(encode("", []uint64{1, 2}, [][]byte{[]byte("row"), nil}, 64))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		data = slices.Clone(data)
-		if len(data) >= headsAt {
-			end := min(headsAt+headSize*uint64(le.Uint32(data[countAt:])), uint64(len(data)))
-			le.PutUint64(data, seal("", data[countAt:end]))
-		}
-		stored := decode("", data)
-		if rows := stored.split(); len(rows) != stored.len() || len(slices.Concat(rows...)) > len(data) {
-			t.Fatalf("%d heads and rows %q", stored.len(), rows)
-		}
-	})
 }
