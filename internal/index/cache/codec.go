@@ -42,7 +42,8 @@ func (c *Codec) Int(n *int) {
 		return
 	}
 	value, size := binary.Uvarint([]byte(c.unread[:min(len(c.unread), binary.MaxVarintLen64)]))
-	c.take(max(size, 1))
+	c.short = c.short || size <= 0
+	c.take(size)
 	*n = int(value)
 }
 

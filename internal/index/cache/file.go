@@ -164,6 +164,9 @@ func (f *File) Close() {
 // Len is the number of rows.
 func (f *File) Len() int { return len(f.heads) / headSize }
 
+// Size is the number of bytes.
+func (f *File) Size() int { return len(f.data) }
+
 // Row returns a row in place, so its bytes must not be changed.
 func (f *File) Row(i int) ([]byte, error) {
 	if i < 0 || i >= f.Len() {

@@ -24,7 +24,7 @@ const (
 	// written at every commit, until it is folded into the old.
 	oldFile  = "fixes.old"
 	newFile  = "fixes.new"
-	foldSize = 100 // links
+	foldSize = 32 << 10
 	maxTips  = 32
 )
 
@@ -157,17 +157,18 @@ func (x *Index) add(links []*Link) error {
 		return err
 	}
 	recent = distinct(recent, links)
-	if len(recent) > foldSize {
+	x.new.Close()
+	x.new = newSegment(x.newIdentity(), tips, recent)
+	if x.new.Size() > foldSize {
 		older, err := x.old.all()
 		if err != nil {
 			return err
 		}
 		x.old.Close()
-		x.old, recent = newSegment(x.identity, tips, distinct(older, recent)), nil
+		x.old = newSegment(x.identity, tips, distinct(older, recent))
+x.new = newSegment(x.newIdentity(), tips, nil)
 		_ = x.old.Save(x.state, oldFile)
 	}
-	x.new.Close()
-	x.new = newSegment(x.newIdentity(), tips, recent)
 	_ = x.new.Save(x.state, newFile)
 	return nil
 }

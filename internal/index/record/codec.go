@@ -26,34 +26,6 @@ var tags = [...]Kind{"", Error, Work, Decision}
 
 var le = binary.LittleEndian
 
-// head is all that the hook before an edit reads of most records.
-func (r *Record) head(c *cache.Codec) {
-	c.String(&r.Date)
-	c.String(&r.Title)
-	c.Strings(&r.Files)
-}
-
-// content is the rest of what a record says.
-func (r *Record) content(c *cache.Codec) {
-	c.Strings(&r.Tags)
-	c.Strings(&r.Tried)
-	for _, s := range [...]*string{&r.Body, &r.Cause, &r.Fix, &r.Lesson, &r.Rejected, &r.Risk, &r.Attention} {
-		c.String(s)
-	}
-}
-
-// labels is what can change and leave the record's key alone, so that nothing is indexed again.
-func (r *Record) labels(c *cache.Codec) {
-	for _, s := range [...]*string{&r.ID, &r.Path, &r.Status, &r.Agent} {
-		c.String(s)
-	}
-	c.Strings(&r.Seen)
-	c.Int(&r.Line)
-	for _, flag := range [...]*bool{&r.Archived, &r.Superseded, &r.Unreviewed} {
-		c.Bool(flag)
-	}
-}
-
 func appendWarning(row []byte, warning string) []byte {
 	row = le.AppendUint32(row, uint32(1+len(warning)))
 	return append(append(row, 0), warning...)

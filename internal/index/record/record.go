@@ -8,6 +8,7 @@ import (
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/format/ailog"
 	"github.com/errlog-dev/errlog/internal/format/whypack"
+	"github.com/errlog-dev/errlog/internal/index/cache"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
@@ -55,6 +56,36 @@ type Record struct {
 	Attention  string `json:"attention,omitempty"`
 	Superseded bool   `json:"superseded,omitempty"`
 	Unreviewed bool   `json:"unreviewed,omitempty"`
+}
+
+// In the cache a record has three parts, and each of its fields is in one of them.
+
+// head is all that the hook before an edit reads of most records.
+func (r *Record) head(c *cache.Codec) {
+	c.String(&r.Date)
+	c.String(&r.Title)
+	c.Strings(&r.Files)
+}
+
+// content is the rest of what a record says.
+func (r *Record) content(c *cache.Codec) {
+	c.Strings(&r.Tags)
+	c.Strings(&r.Tried)
+	for _, s := range [...]*string{&r.Body, &r.Cause, &r.Fix, &r.Lesson, &r.Rejected, &r.Risk, &r.Attention} {
+		c.String(s)
+	}
+}
+
+// labels is what can change and leave the record's key alone, so that nothing is indexed again.
+func (r *Record) labels(c *cache.Codec) {
+	for _, s := range [...]*string{&r.ID, &r.Path, &r.Status, &r.Agent} {
+		c.String(s)
+	}
+	c.Strings(&r.Seen)
+	c.Int(&r.Line)
+	for _, flag := range [...]*bool{&r.Archived, &r.Superseded, &r.Unreviewed} {
+		c.Bool(flag)
+	}
 }
 
 // maxTitle is the most characters of a note's first line that serve as its title.
