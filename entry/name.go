@@ -138,6 +138,11 @@ func Current(entries []*Entry) *Entry {
 
 // Nearest lists up to n entries whose AREAs are spelled most like the text, and fairly like it.
 func (l Log) Nearest(name string, n int) []*Entry {
+	return l.Alike(name, n, func(e *Entry) []string { return []string{e.Area} })
+}
+
+// Alike is Nearest for any of the entries' fields. It lists one entry of each AREA.
+func (l Log) Alike(name string, n int, fields func(*Entry) []string) []*Entry {
 	// Runs of three bytes forgive a typo, a plural and a change of order.
 	var want [1 << 16]uint8
 	slot := func(run []byte) uint16 { return uint16(run[0])*1601 + uint16(run[1])*41 + uint16(run[2]) }
@@ -152,7 +157,10 @@ func (l Log) Nearest(name string, n int) []*Entry {
 	}
 	var near []scored
 	for e := range l.All() {
-		words = appendWords(words[:0], e.Area)
+		words = words[:0]
+		for _, field := range fields(e) {
+			words = appendWords(words, field)
+		}
 		shared := 0
 		for i := range len(words) - 2 {
 			shared += int(want[slot(words[i:])])
