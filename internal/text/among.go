@@ -2,8 +2,8 @@ package text
 
 import "strings"
 
-// Among reports whether word is one of a space-separated list. A list written
-// so is a constant, and costs nothing at start-up.
+// Among reports whether word is one of a space-separated list. It is for
+// short, fixed lists such as a command's options, which read best as one string.
 func Among(word, list string) bool {
 	for item := range strings.SplitSeq(list, " ") {
 		if item == word {

@@ -19,7 +19,8 @@ const BOM = "\ufeff"
 
 // Decode reads UTF-8, or what a byte order mark announces, and drops the mark.
 // Bytes that are not UTF-8 pass through, so that a rewrite keeps them.
-// The text may share data's memory, since a log can be too large to copy: do not change data afterwards.
+// The text may share data's memory, so do not change data afterwards. That spares a copy of every
+// version of the log in a range, which the goal for checking a long range has no room for.
 func Decode(data []byte) (string, error) {
 	out, _, err := transform.String(utf.BOMOverride(transform.Nop), unsafe.String(unsafe.SliceData(data), len(data)))
 	if err != nil {

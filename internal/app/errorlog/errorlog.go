@@ -13,7 +13,6 @@ import (
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/config"
-	"github.com/errlog-dev/errlog/internal/sys/heap"
 	"github.com/errlog-dev/errlog/internal/sys/parallel"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
@@ -53,7 +52,6 @@ func Load(p *project.Project) (entry.Log, error) {
 	if size > entry.MaxLog {
 		return nil, safefile.TooLarge("the log", entry.MaxLog)
 	}
-	heap.Expect(4 * size) // the text and its entries, before and after a change
 	log, errs := make(entry.Log, len(files)), make([]error, len(files))
 	parallel.Runs(len(files), 256, func(from, to int) {
 		for i := from; i < to; i++ {

@@ -110,7 +110,7 @@ func gitStamp(p *project.Project) uint64 {
 	var sum uint64
 	for _, name := range []string{"HEAD", "index", "logs/HEAD"} {
 		stamp := cache.StampOf(safefile.Dir(dir), name)
-		if stamp.Key != 0 && !stamp.Settled {
+		if stamp.Key != 0 && !stamp.Reliable {
 			return 0
 		}
 		sum += stamp.Key

@@ -166,7 +166,7 @@ func (x *Index) add(links []*Link) error {
 		}
 		x.old.Close()
 		x.old = newSegment(x.identity, tips, distinct(older, recent))
-x.new = newSegment(x.newIdentity(), tips, nil)
+		x.new = newSegment(x.newIdentity(), tips, nil)
 		_ = x.old.Save(x.state, oldFile)
 	}
 	_ = x.new.Save(x.state, newFile)

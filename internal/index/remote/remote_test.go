@@ -13,6 +13,7 @@ import (
 
 	"github.com/errlog-dev/errlog/internal/dev/testenv"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // serve starts a loopback server. Unless refuse gives a status, each text's
@@ -182,7 +183,7 @@ func TestChoose(t *testing.T) {
 		}
 		got := "built-in"
 		if client, err := Choose(files); err != nil {
-			got = err.Error()
+			got = hint.Explain(err)
 		} else if client != nil {
 			got = fmt.Sprintf("%s %s %s %d", client.URL, client.Key, client.Model, client.Dimensions)
 		}

@@ -5,56 +5,28 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
-	"sync"
 )
 
-// spare is more than most commands ever allocate.
-const spare = 48 << 20
-
-var (
-	mu      sync.Mutex
-	room    int64  // zero until Start
-	restore func() // nil while the collector runs as usual
+const (
+	// spare is more than most commands ever allocate.
+	spare = 48 << 20
+	// smallest is the heap that Go reckons with before its first collection.
+	smallest = 4 << 20
 )
 
-// Start has the heap collected only when its room is full, for as long as that
-// frees most of it. From then on the collector runs as usual.
+// Start lets the heap grow by 48 MB between collections, or double if it is larger.
+// That saves up to a tenth of the time of a command on 10,000 entries, which is
+// about the margin by which lint and the commit hook meet their goals.
 func Start() {
-	mu.Lock()
-	defer mu.Unlock()
-	putOff(spare)
-}
-
-// Expect makes room for this many bytes that will stay in use, since looking
-// through them would free nothing. It does nothing without Start.
-func Expect(bytes int) {
-	mu.Lock()
-	defer mu.Unlock()
-	if want := spare + int64(bytes); room > 0 && want > room {
-		putOff(want)
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	var adjust func(size uint64)
+	adjust = func(size uint64) {
+		debug.SetGCPercent(int(max(100, 100*spare/max(size, smallest))))
+		// This object is garbage at once, so its cleanup runs after the next collection.
+		runtime.AddCleanup(new([64]byte), func(struct{}) {
+			metrics.Read(live)
+			adjust(live[0].Value.Uint64())
+		}, struct{}{})
 	}
-}
-
-func putOff(size int64) {
-	room = size
-	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(room)
-	if restore == nil {
-		restore = func() { debug.SetGCPercent(percent); debug.SetMemoryLimit(limit) }
-		watch()
-	}
-}
-
-// watch looks at what the next collection leaves.
-func watch() {
-	runtime.AddCleanup(new([64]byte), func(struct{}) {
-		mu.Lock()
-		defer mu.Unlock()
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		if metrics.Read(live); live[0].Value.Uint64() < uint64(room/2) {
-			watch()
-			return
-		}
-		restore()
-		restore = nil
-	}, struct{}{})
+	adjust(0)
 }

@@ -2,23 +2,22 @@ package heap
 
 import (
 	"runtime"
-	"runtime/debug"
+	"runtime/metrics"
 	"testing"
 )
 
-func TestAFullRoomIsGivenUp(t *testing.T) {
-	limit := func() int64 { return debug.SetMemoryLimit(-1) }
-	usual := limit()
-	if Expect(1 << 20); limit() != usual {
-		t.Fatal("Expect set a limit before Start")
+func TestALargeHeapIsCollectedAsUsual(t *testing.T) {
+	percent := func() uint64 {
+		sample := []metrics.Sample{{Name: "/gc/gogc:percent"}}
+		metrics.Read(sample)
+		return sample[0].Value.Uint64()
 	}
 	Start()
-	if Expect(1 << 20); limit() != spare+1<<20 {
-		t.Fatalf("the limit is %d", limit())
+	if percent() != 100*spare/smallest {
+		t.Fatalf("the collector starts at %d%%", percent())
 	}
-	// Left at a limit that live data fills, the collector would never rest.
 	live := make([]byte, spare)
-	for limit() != usual {
+	for percent() != 100 {
 		runtime.GC()
 	}
 	runtime.KeepAlive(live)
