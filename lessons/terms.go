@@ -88,15 +88,11 @@ func (c *corpus) weigh() {
 	// A few entries say little about which words are common, so rarity is
 	// judged as if there were more.
 	const prior = 50
-	rarity := make([]float32, len(c.spread))
-	for stem, n := range c.spread {
-		rarity[stem] = float32(math.Log(float64(len(c.entries)+prior) / float64(n+1)))
-	}
 	for _, terms := range c.terms {
 		var cause, whole float32
 		for i := range terms {
 			t := &terms[i]
-			worth := rarity[t.stem]
+			worth := float32(math.Log(float64(len(c.entries)+prior) / float64(c.spread[t.stem]+1)))
 			if t.subject {
 				worth *= subjectWorth
 			}

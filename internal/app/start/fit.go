@@ -1,7 +1,6 @@
 package start
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -20,7 +19,6 @@ type section struct {
 // fit writes as much of each section as the budget allows, and says what it left
 // out. The section with the least so far goes next, so a long one cannot crowd out the others.
 func fit(head string, budget int, sections []section) string {
-	sections = slices.DeleteFunc(sections, func(s section) bool { return s.count == 0 })
 	length := utf8.RuneCountInString
 	closing := func(shown []int) string {
 		var parts []string

@@ -12,7 +12,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"log"
 	"math"
@@ -39,21 +38,10 @@ const (
 var le = binary.LittleEndian
 
 func main() {
-	log.SetFlags(0)
 	if len(os.Args) != 2 {
 		log.Fatal("usage: go run generate.go WORDLLAMA_FOLDER")
 	}
-	if err := generate(os.Args[1]); err != nil {
-		log.Fatal(err)
-	}
-}
-
-func generate(folder string) error {
-	weights, err1 := read(filepath.Join(folder, weightsFile), weightsSum)
-	config, err2 := read(filepath.Join(folder, tokenizerFile), tokenizerSum)
-	if err := errors.Join(err1, err2); err != nil {
-		return err
-	}
+	weights, config := read(weightsFile, weightsSum), read(tokenizerFile, tokenizerSum)
 	// The file has one tensor, after a header and its length.
 	weights = weights[8+le.Uint64(weights):]
 
@@ -61,7 +49,7 @@ func generate(folder string) error {
 		Model struct{ Vocab map[string]int }
 	}
 	if err := json.Unmarshal(config, &tokenizer); err != nil {
-		return err
+		log.Fatal(err)
 	}
 	tokens := make([]string, len(tokenizer.Model.Vocab))
 	for token, id := range tokenizer.Model.Vocab {
@@ -88,15 +76,21 @@ func generate(folder string) error {
 		rows = appendRow(rows, weights[2*dims*id:])
 		count++
 	}
-	return os.WriteFile("table.bin", slices.Concat(le.AppendUint32(nil, uint32(count)), lookup, ends, rows, names), 0o644)
+	table := slices.Concat(le.AppendUint32(nil, uint32(count)), lookup, ends, rows, names)
+	if err := os.WriteFile("table.bin", table, 0o644); err != nil {
+		log.Fatal(err)
+	}
 }
 
-func read(path, sum string) ([]byte, error) {
-	data, err := os.ReadFile(path)
-	if err == nil && fmt.Sprintf("%x", sha256.Sum256(data)) != sum {
-		err = fmt.Errorf("%s is not the file of WordLlama 0.3.9", path)
+func read(name, sum string) []byte {
+	data, err := os.ReadFile(filepath.Join(os.Args[1], name))
+	if err != nil {
+		log.Fatal(err)
 	}
-	return data, err
+	if fmt.Sprintf("%x", sha256.Sum256(data)) != sum {
+		log.Fatalf("%s is not the file of WordLlama 0.3.9", name)
+	}
+	return data
 }
 
 // inWords reports whether the token can be part of a lower-case word.

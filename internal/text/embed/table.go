@@ -62,27 +62,17 @@ func tokenize(word string) (rows []int) {
 	}
 	cuts = append(cuts, len(word))
 
-	// ranks[i] is the rank of pieces i and i+1 joined.
-	const never = math.MaxInt
-	rank := func(i int) int {
-		if i+2 < len(cuts) {
-			if row := rowOf(word[cuts[i]:cuts[i+2]]); row != 0 {
-				return row
+	for {
+		best, bestRank := 0, math.MaxInt
+		for i := 1; i+1 < len(cuts); i++ {
+			if row := rowOf(word[cuts[i-1]:cuts[i+1]]); row != 0 && row < bestRank {
+				best, bestRank = i, row
 			}
 		}
-		return never
-	}
-	ranks := make([]int, 0, 32)
-	for i := range len(cuts) - 1 {
-		ranks = append(ranks, rank(i))
-	}
-	for best := slices.Min(ranks); best != never; best = slices.Min(ranks) {
-		i := slices.Index(ranks, best)
-		cuts, ranks = slices.Delete(cuts, i+1, i+2), slices.Delete(ranks, i+1, i+2)
-		ranks[i] = rank(i)
-		if i > 0 {
-			ranks[i-1] = rank(i - 1)
+		if best == 0 {
+			break
 		}
+		cuts = slices.Delete(cuts, best, best+1)
 	}
 
 	for i := range len(cuts) - 1 {
@@ -102,13 +92,8 @@ func tokenize(word string) (rows []int) {
 func (v *Vector) addRow(row int) {
 	at := rowAt(row)
 	step := math.Float32frombits(uint32At(at))
-	var levels [16]float32
-	for i := range levels {
-		levels[i] = (float32(i) - 7.5) * step
-	}
-	packed := table[at+4:][:Dims/2]
-	for i := range Dims / 2 {
-		v[2*i] += levels[packed[i]&15]
-		v[2*i+1] += levels[packed[i]>>4]
+	for i, levels := range []byte(table[at+4:][:Dims/2]) {
+		v[2*i] += (float32(levels&15) - 7.5) * step
+		v[2*i+1] += (float32(levels>>4) - 7.5) * step
 	}
 }

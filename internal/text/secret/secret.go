@@ -37,11 +37,10 @@ func Check(name, text string) error {
 
 // Redact masks all that Find finds, and all that may well be a secret too.
 func Redact(text string) string {
-	found := scan(text, true)
 	var out strings.Builder
 	out.Grow(len(text))
 	done := 0
-	for _, m := range found {
+	for _, m := range scan(text, true) {
 		out.WriteString(text[done:m.Start])
 		out.WriteString(Mask)
 		done = m.End
