@@ -5,7 +5,6 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -31,10 +30,10 @@ type command struct {
 	exit int
 	want string // in its output; if empty, it must print nothing
 
-	writes   bool                 // the fixture is restored after each run
-	uncached bool                 // errlog's caches are removed before each run
-	before   func(*command) error // untimed, before each run
-	after    func() error         // untimed: checks what the output cannot show
+	writes   bool           // the fixture is restored after each run
+	uncached bool           // errlog's caches are removed before each run
+	before   func(*command) // untimed, before each run
+	after    func() error   // untimed: checks what the output cannot show
 }
 
 // sample is one run's cost.
@@ -52,11 +51,10 @@ func (c command) writing() command         { c.writes = true; return c }
 func (c command) leaves(name, want string) command {
 	c.writes = true
 	c.after = func() error {
-		data, err := os.ReadFile(c.in.file(name))
-		if err == nil && !bytes.Contains(data, []byte(want)) {
-			err = fmt.Errorf("%s does not hold %q", name, want)
+		if !strings.Contains(c.in.read(name), want) {
+			return fmt.Errorf("%s does not hold %q", name, want)
 		}
-		return err
+		return nil
 	}
 	return c
 }
@@ -64,12 +62,12 @@ func (c command) leaves(name, want string) command {
 // following runs errlog with these arguments, untimed, before each run.
 func (c command) following(args ...string) command {
 	c.writes = true
-	c.before = func(*command) error {
+	c.before = func(*command) {
 		argv := []string{"errlog"}
 		for _, arg := range args {
 			argv = append(argv, vary(arg))
 		}
-		return c.in.do(argv)
+		c.in.do(argv...)
 	}
 	return c
 }
@@ -80,17 +78,21 @@ const coldNote = "errlog: reading the fixes in history...\n"
 // run runs the command once, and fails unless it did its job.
 func (c command) run() (s sample, err error) {
 	if c.writes {
-		defer func() { err = cmp.Or(err, c.in.restore()) }()
+		defer func() {
+			err = cmp.Or(c.in.takeErr(), err)
+			c.in.restore()
+			err = cmp.Or(err, c.in.takeErr())
+		}()
 	}
 	if c.uncached {
-		if err := errors.Join(os.RemoveAll(c.in.file(cacheDir)), os.RemoveAll(c.in.file(stateDir))); err != nil {
-			return s, err
-		}
+		c.in.remove(cacheDir)
+		c.in.remove(stateDir)
 	}
 	if c.before != nil {
-		if err := c.before(&c); err != nil {
-			return s, err
-		}
+		c.before(&c)
+	}
+	if err := c.in.takeErr(); err != nil {
+		return s, err
 	}
 	s, exit, out, err := c.clock()
 	switch {
@@ -130,39 +132,31 @@ func (c command) clock() (s sample, exit int, output string, err error) {
 
 // gitProcesses counts the git commands of one run.
 func (c command) gitProcesses() (int, error) {
-	trace := c.in.file(".git/trace")
-	if err := os.WriteFile(trace, nil, 0o644); err != nil {
-		return 0, err
-	}
-	c.env = append([]string{"GIT_TRACE=" + trace}, c.env...)
-	if _, err := c.run(); err != nil {
-		return 0, err
-	}
-	data, err := os.ReadFile(trace)
-	return bytes.Count(data, []byte("trace: built-in: git ")), err
+	const trace = ".git/trace"
+	c.in.write(trace, "")
+	c.env = append([]string{"GIT_TRACE=" + c.in.file(trace)}, c.env...)
+	_, err := c.run()
+	return strings.Count(c.in.read(trace), "trace: built-in: git "), cmp.Or(err, c.in.takeErr())
 }
 
-// output runs an untimed step, and returns what it printed.
-func (r *repo) output(stdin io.Reader, argv ...string) (string, error) {
+// feed runs an untimed step with an input, and returns what it printed.
+func (r *repo) feed(stdin io.Reader, argv ...string) string {
+	if r.err != nil {
+		return ""
+	}
 	cmd := r.process(argv)
 	var stderr bytes.Buffer
 	cmd.Stdin, cmd.Stderr = stdin, &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("%s in %s: %w\n%s", strings.Join(argv, " "), r.id(), err, text.Clip(stderr.String()+string(out), 600))
+		r.err = fmt.Errorf("%s in %s: %w\n%s", strings.Join(argv, " "), r.id(), err, text.Clip(stderr.String()+string(out), 600))
 	}
-	return strings.TrimSpace(string(out)), nil
+	return strings.TrimSpace(string(out))
 }
 
-// do runs untimed steps in order.
-func (r *repo) do(steps ...[]string) error {
-	for _, argv := range steps {
-		if _, err := r.output(nil, argv...); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+func (r *repo) do(argv ...string) string { return r.feed(nil, argv...) }
+
+func (r *repo) git(args ...string) string { return r.do(append([]string{"git"}, args...)...) }
 
 // process has the fixture's folder and home, and nothing of the user's environment.
 func (r *repo) process(argv []string) *exec.Cmd {

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -32,10 +33,23 @@ const (
 )
 
 // repo is a fixture: a git repository with errlog installed, and a home folder.
+// Its untimed steps return no error. The first failure is kept, no program
+// is run after it, and takeErr hands it over.
 type repo struct {
 	layout
 	b    *bench
 	size int
+	err  error
+}
+
+// keep notes a step's error, unless an earlier step has failed.
+func (r *repo) keep(err error) { r.err = cmp.Or(r.err, err) }
+
+// takeErr returns the first failure since the last call.
+func (r *repo) takeErr() error {
+	err := r.err
+	r.err = nil
+	return err
 }
 
 func (b *bench) repo(name string, size int) *repo {
@@ -57,12 +71,18 @@ func (r *repo) environ() []string {
 	return append(testenv.GitVars(r.file("../home")), "PATH="+r.b.path, "LC_ALL=C.UTF-8")
 }
 
-func (r *repo) write(name, content string) error {
-	if err := os.MkdirAll(filepath.Dir(r.file(name)), 0o755); err != nil {
-		return err
-	}
-	return os.WriteFile(r.file(name), []byte(content), 0o644)
+func (r *repo) write(name, content string) {
+	r.keep(os.MkdirAll(filepath.Dir(r.file(name)), 0o755))
+	r.keep(os.WriteFile(r.file(name), []byte(content), 0o644))
 }
+
+func (r *repo) read(name string) string {
+	data, err := os.ReadFile(r.file(name))
+	r.keep(err)
+	return string(data)
+}
+
+func (r *repo) remove(name string) { r.keep(os.RemoveAll(r.file(name))) }
 
 // prepare readies every fixture of a plan before anything is timed.
 func prepare(plan []trial) error {
@@ -78,7 +98,8 @@ func prepare(plan []trial) error {
 	group.SetLimit(runtime.NumCPU())
 	for _, r := range repos {
 		group.Go(func() error {
-			if err := r.open(); err != nil {
+			r.open()
+			if err := r.takeErr(); err != nil {
 				return fmt.Errorf("fixture %s: %w", r.id(), err)
 			}
 			return nil
@@ -92,7 +113,8 @@ func prepare(plan []trial) error {
 		if info, err := os.Stat(r.file("../changed")); err == nil {
 			time.Sleep(time.Until(info.ModTime().Add(2100 * time.Millisecond)))
 		}
-		if err := r.do([]string{"git", "update-index", "-q", "--refresh"}); err != nil {
+		r.git("update-index", "-q", "--refresh")
+		if err := r.takeErr(); err != nil {
 			return err
 		}
 	}
@@ -102,118 +124,82 @@ func prepare(plan []trial) error {
 	return nil
 }
 
-func (r *repo) open() error {
+func (r *repo) open() {
 	want := edition + " " + r.file("")
 	if r.name == "pack" {
 		want += " " + r.b.peers.pack
 	}
 	if made, _ := os.ReadFile(r.file("../edition")); string(made) != want {
 		fmt.Fprintln(os.Stderr, "making", r.id())
-		if err := r.create(); err != nil {
-			return err
+		r.create()
+		if r.err != nil {
+			return
 		}
-		if err := r.write("../edition", want); err != nil {
-			return err
-		}
+		r.write("../edition", want)
 	}
 	if r.b.peers.errorLog != "" {
-		if err := r.b.peers.copyErrorLog(r); err != nil {
-			return err
-		}
+		r.b.peers.copyErrorLog(r)
 	}
 	// A kept fixture has another build's hooks, and perhaps an interrupted run's changes.
-	if err := os.RemoveAll(r.file(cacheDir + "/sessions")); err != nil {
-		return err
-	}
-	if err := r.do(r.initArgs()); err != nil {
-		return err
-	}
-	return r.reset()
+	r.remove(cacheDir + "/sessions")
+	r.install()
+	r.reset()
 }
 
-func (r *repo) initArgs() []string {
-	if r.name == "split" {
-		return []string{"errlog", "init", "--no-tests", "--split"}
-	}
-	return []string{"errlog", "init", "--no-tests"}
+func (r *repo) install() {
+	r.do("errlog", "init", "--no-tests", fmt.Sprint("--split=", r.name == "split"))
 }
 
 // restore undoes what a command wrote.
-func (r *repo) restore() error {
-	if err := r.reset(); err != nil {
-		return err
-	}
-	return r.write("../changed", "")
+func (r *repo) restore() {
+	r.reset()
+	r.write("../changed", "")
 }
 
-func (r *repo) reset() error {
-	err := r.do(
-		[]string{"git", "update-ref", "HEAD", headRef},
-		[]string{"git", "read-tree", "--reset", "-u", stagedRef},
-		[]string{"git", "clean", "-fdq"})
-	if err != nil || r.setup == nil {
-		return err
+func (r *repo) reset() {
+	r.git("update-ref", "HEAD", headRef)
+	r.git("read-tree", "--reset", "-u", stagedRef)
+	r.git("clean", "-fdq")
+	if r.setup != nil {
+		r.remove(stateDir)
+		r.runSetup()
 	}
-	if err := os.RemoveAll(r.file(stateDir)); err != nil {
-		return err
-	}
-	return r.do(r.setup...)
 }
 
-func (r *repo) create() error {
-	if err := os.RemoveAll(r.file("..")); err != nil {
-		return err
+func (r *repo) runSetup() {
+	for _, argv := range r.setup {
+		r.do(argv...)
 	}
-	if err := r.write("../home/.gitconfig", "[gc]\n\tauto = 0\n[maintenance]\n\tauto = false\n"); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(r.file(""), 0o755); err != nil {
-		return err
-	}
-	if err := r.do(append([][]string{{"git", "init", "-q", "-b", "main"}, r.initArgs()}, r.setup...)...); err != nil {
-		return err
-	}
+}
+
+func (r *repo) create() {
+	r.remove("..")
+	r.write("../home/.gitconfig", "[gc]\n\tauto = 0\n[maintenance]\n\tauto = false\n")
+	r.keep(os.MkdirAll(r.file(""), 0o755))
+	r.git("init", "-q", "-b", "main")
+	r.install()
+	r.runSetup()
+
 	h := &history{w: newWriter(1), files: map[string]string{}, commits: 50}
-	installed, err := r.output(nil, "git", "ls-files", "--others", "--exclude-standard")
-	if err != nil {
-		return err
-	}
-	for _, name := range strings.Fields(installed) {
-		data, err := os.ReadFile(r.file(name))
-		if err != nil {
-			return err
-		}
-		h.files[name] = string(data)
+	for name := range strings.FieldsSeq(r.git("ls-files", "--others", "--exclude-standard")) {
+		h.files[name] = r.read(name)
 	}
 	h.files["notes.txt"] += "\nSESSION NOTE (2025-12-30): exports\n" + h.w.several("{remark}", "\n", 8) + "\n"
 	h.addSources()
-	if err := r.fill(r, h); err != nil {
-		return err
-	}
-	if err := h.importInto(r); err != nil {
-		return err
-	}
-	if err := r.do([]string{"git", "reset", "-q", "--hard"}, []string{"git", "update-ref", headRef, "HEAD"}); err != nil {
-		return err
-	}
+	r.fill(r, h)
+	h.importInto(r)
+	r.git("reset", "-q", "--hard")
+	r.git("update-ref", headRef, "HEAD")
 	if r.staged {
-		if err := r.stageFix(h); err != nil {
-			return err
-		}
+		r.stageFix(h)
 	}
 	// Git, too, writes the trees before it runs the commit-msg hook.
-	tree, err := r.output(nil, "git", "write-tree")
-	if err != nil {
-		return err
-	}
-	if err := r.do([]string{"git", "update-ref", stagedRef, tree}); err != nil {
-		return err
-	}
-	return r.write("../changed", "")
+	r.git("update-ref", stagedRef, r.git("write-tree"))
+	r.write("../changed", "")
 }
 
 // stageFix stages a new entry and a change to one code file.
-func (r *repo) stageFix(h *history) error {
+func (r *repo) stageFix(h *history) {
 	e := typed(entry.Values{
 		Date: dateOf(1, 1).Format(time.DateOnly), Area: stagedArea, Error: "the statement and the ledger differ on three-line invoices",
 		Cause: "each line is rounded before the sum", Fix: "round once, after summing", Status: "OPEN", Files: []string{probeFile},
@@ -222,11 +208,7 @@ func (r *repo) stageFix(h *history) error {
 	if r.name == "split" {
 		name, log = e.path(), e.text
 	}
-	if err := r.write(name, log); err != nil {
-		return err
-	}
-	if err := r.write(probeFile, h.changed(probeFile)); err != nil {
-		return err
-	}
-	return r.do([]string{"git", "add", name, probeFile})
+	r.write(name, log)
+	r.write(probeFile, h.changed(probeFile))
+	r.git("add", name, probeFile)
 }

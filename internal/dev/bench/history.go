@@ -47,7 +47,7 @@ func (h *history) changed(name string) string {
 }
 
 // importInto makes the commits, and leaves h.files as the last one has them.
-func (h *history) importInto(r *repo) error {
+func (h *history) importInto(r *repo) {
 	in, out := io.Pipe()
 	defer in.Close()
 	go func() {
@@ -55,8 +55,7 @@ func (h *history) importInto(r *repo) error {
 		h.stream(buffered)
 		_ = out.CloseWithError(buffered.Flush())
 	}()
-	_, err := r.output(in, "git", "fast-import", "--quiet")
-	return err
+	r.feed(in, "git", "fast-import", "--quiet")
 }
 
 func (h *history) stream(out io.Writer) {

@@ -17,7 +17,7 @@ type layout struct {
 	sizes       []int      // fixed by a goal; nil where -sizes chooses
 	staged      bool       // a fix and its entry wait in the index
 	setup       [][]string // run after `errlog init`, and again at each restore
-	fill        func(*repo, *history) error
+	fill        func(*repo, *history)
 	trials      func(*repo) []trial
 }
 
@@ -29,7 +29,7 @@ func layouts() []layout {
 		{name: "notes", title: "Work notes", unit: "notes", fill: fillNotes, trials: noteTrials,
 			setup: [][]string{{"errlog", "work", "init"}, {"errlog", "work", "install-hook"}}},
 		{name: "decisions", title: "Decisions, 50 to a pack", unit: "decisions", setup: why, fill: fillDecisions, trials: decisionTrials},
-		{name: "empty", title: "An empty log", unit: "entries", sizes: []int{0}, fill: func(*repo, *history) error { return nil }, trials: emptyTrials,
+		{name: "empty", title: "An empty log", unit: "entries", sizes: []int{0}, fill: func(*repo, *history) {}, trials: emptyTrials,
 			setup: [][]string{{"errlog", "init", "--no-tests"}}},
 		{name: "pack", title: "The given why-pack", sizes: []int{1}, fill: fillPack, trials: packTrials},
 		{name: "range", title: "Commits in a range, a fifth of them adding to a log of 1,000 entries", unit: "commits", sizes: []int{5000}, fill: fillRange, trials: rangeTrials},
@@ -85,22 +85,19 @@ func (h *history) logEntries(n int) {
 	h.files[logFile] = withEntries(h.files[logFile], h.entries...)
 }
 
-func fillSingle(r *repo, h *history) error {
+func fillSingle(r *repo, h *history) {
 	h.logEntries(r.size)
-	return nil
 }
 
-func fillSplit(r *repo, h *history) error {
+func fillSplit(r *repo, h *history) {
 	h.entries = h.w.entries(r.size - 1)
 	for _, e := range h.entries {
 		h.files[e.path()] = e.text
 	}
-	return nil
 }
 
-func fillNotes(r *repo, h *history) error {
+func fillNotes(r *repo, h *history) {
 	h.files[".ailog"] = h.w.workLog(r.size)
-	return nil
 }
 
 const sessionID = "6f1d2c3a-8b4e-4c57-a9d0-1e2f3a4b5c6d"
@@ -116,45 +113,40 @@ const (
 	straySession = "../home/" + strayID + ".jsonl"
 )
 
-func fillDecisions(r *repo, h *history) error {
+func fillDecisions(r *repo, h *history) {
 	h.w.packs(r.size, h.files)
-	if err := r.write(straySession, h.w.transcript(strayID, r.file(""), 2000)); err != nil {
-		return err
-	}
-	return r.write(r.session(), h.w.transcript(sessionID, r.file(""), 200_000))
+	r.write(straySession, h.w.transcript(strayID, r.file(""), 2000))
+	r.write(r.session(), h.w.transcript(sessionID, r.file(""), 200_000))
 }
 
-func fillTranscript(r *repo, h *history) error {
-	return r.write(r.session(), h.w.transcript(sessionID, r.file(""), r.size*mb))
+func fillTranscript(r *repo, h *history) {
+	r.write(r.session(), h.w.transcript(sessionID, r.file(""), r.size*mb))
 }
 
-func fillPack(r *repo, h *history) error {
+func fillPack(r *repo, h *history) {
 	data, err := os.ReadFile(r.b.peers.pack)
+	r.keep(err)
 	h.files[".ai/why/main.md"] = string(data)
 	if name := r.b.peers.packFile(); name != "" {
 		h.files[name] = "\n"
 	}
-	return err
 }
 
-func fillRange(r *repo, h *history) error {
+func fillRange(r *repo, h *history) {
 	const before = 1000
 	all := h.w.entries(before + r.size/fixEvery)
 	h.files[logFile] = withEntries(h.files[logFile], all[:before]...)
 	h.commits, h.entries, h.logging = r.size, all[before:], true
-	return nil
 }
 
-func fillHistory(r *repo, h *history) error {
+func fillHistory(r *repo, h *history) {
 	h.logEntries(100)
 	h.commits = r.size
-	return nil
 }
 
-func fillFiles(r *repo, h *history) error {
+func fillFiles(r *repo, h *history) {
 	h.logEntries(100)
 	for len(h.files) < r.size {
 		h.files[h.w.say("lib/{pkg}/{noun}/{func}.py")] = fmt.Sprintln(h.w.say("{line}"))
 	}
-	return nil
 }

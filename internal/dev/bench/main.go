@@ -44,7 +44,7 @@ type bench struct {
 }
 
 func main() {
-	b := &bench{repos: map[string]*repo{}, pattern: regexp.MustCompile("")}
+	b := &bench{repos: map[string]*repo{}, pattern: new(regexp.Regexp)}
 	pathFlag(&b.dir, "keep", "keep the fixtures in this `folder`, and reuse those that are there")
 	pathFlag(&b.errlog, "errlog", "time this `binary` (default: build a stripped one)")
 	pathFlag(&b.peers.errorLog, "agent-error-log", "a `checkout` of agent-error-log; needs -python")
@@ -54,10 +54,7 @@ func main() {
 	pathFlag(&b.peers.node, "node", "the real Node.js `binary`")
 	pathFlag(&b.peers.pack, "pack", "a why-pack `file` for the edit hook")
 	flag.IntVar(&b.runs, "runs", 0, "timed runs of each case (default: up to 31, and fewer of slow cases)")
-	flag.Func("run", "only the cases whose LAYOUT/SIZE/NAME matches this `regexp`", func(s string) (err error) {
-		b.pattern, err = regexp.Compile(s)
-		return err
-	})
+	flag.TextVar(b.pattern, "run", regexp.MustCompile(""), "only the cases whose LAYOUT/SIZE/NAME matches this `regexp`")
 	flag.Func("layouts", "only these `layouts`, with commas: "+strings.Join(layoutNames(), ", "), b.setLayouts)
 	flag.Func("sizes", "only these `sizes`, with commas (default: 100,10000,100000 and those that goals name)", b.setSizes)
 	list := flag.Bool("list", false, "print the cases' names and run nothing")

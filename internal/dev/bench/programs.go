@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -24,15 +25,13 @@ const distilledTitle = "Stream the ledger page by page"
 func (b *bench) bin(name string) string { return filepath.Join(b.dir, "bin", name) }
 
 // findGit also sets the PATH that the cases run with.
-func (b *bench) findGit() (err error) {
-	if b.git, err = exec.LookPath("git"); err != nil {
-		return err
-	}
-	core, err := exec.Command(b.git, "--exec-path").Output()
+func (b *bench) findGit() error {
+	git := exec.Command("git", "--exec-path")
+	core, err := git.Output()
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot run git: %w", err)
 	}
-	b.gitCore = strings.TrimSpace(string(core))
+	b.git, b.gitCore = git.Path, strings.TrimSpace(string(core))
 	b.path = strings.Join([]string{b.bin(""), filepath.Dir(b.git), "/usr/bin", "/bin"}, ":")
 	return nil
 }
@@ -83,14 +82,11 @@ func (p peers) check() error {
 		}
 	}
 	for _, path := range []string{p.python, p.node} {
-		if path == "" {
-			continue
-		}
 		data, err := os.ReadFile(path)
-		if err != nil {
+		if path != "" && err != nil {
 			return err
 		}
-		if strings.HasPrefix(string(data[:min(2, len(data))]), "#!") {
+		if bytes.HasPrefix(data, []byte("#!")) {
 			return fmt.Errorf("%s is a script, whose time would count against the peer; name the binary that it starts", path)
 		}
 	}
@@ -98,12 +94,10 @@ func (p peers) check() error {
 }
 
 // copyErrorLog puts agent-error-log's scripts beside the log, where they look for it.
-func (p peers) copyErrorLog(r *repo) error {
+func (p peers) copyErrorLog(r *repo) {
 	names := []string{"check_errors.py", "start.py", "git-commitmsg-hook.sh"}
 	for _, name := range names {
-		if err := copyFile(filepath.Join(p.errorLog, name), r.file(name)); err != nil {
-			return err
-		}
+		r.keep(copyFile(filepath.Join(p.errorLog, name), r.file(name)))
 	}
-	return r.write(".git/info/exclude", "/"+strings.Join(names, "\n/")+"\n__pycache__\n")
+	r.write(".git/info/exclude", "/"+strings.Join(names, "\n/")+"\n__pycache__\n")
 }

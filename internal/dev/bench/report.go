@@ -25,10 +25,7 @@ func (b *bench) report(results []result) error {
 	if err != nil {
 		return err
 	}
-	version, err := results[0].in.output(nil, "git", "version")
-	if err != nil {
-		return err
-	}
+	version := results[0].in.git("version")
 	fmt.Printf("Medians of whole processes on %s/%s with %d cores, %s and %s.\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), version)
 	fmt.Printf("Caches are warm unless a case says otherwise. Memory is the peak resident size of the largest process, git included.\n")
 	fmt.Printf("† marks fewer than %d runs. Growth is from the last size but one to the last, and is bold above %d times.\n", fewRuns, maxGrowth)
@@ -45,7 +42,7 @@ func (b *bench) report(results []result) error {
 	for _, l := range layouts() {
 		printTable(l.title, grid(results, l.name))
 	}
-	return nil
+	return results[0].in.takeErr()
 }
 
 func (res result) comparisons() (rows [][]string) {
@@ -117,8 +114,7 @@ func grid(all []result, layout string) [][]string {
 		}
 		sizes = append(sizes, res.in.size)
 	}
-	slices.Sort(sizes)
-	sizes = slices.Compact(sizes)
+	sizes = slices.Compact(sizes) // the plan runs them in order
 
 	rows := [][]string{{"Case"}}
 	for _, size := range sizes {

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 )
@@ -16,7 +15,7 @@ const (
 
 // saying writes the commit message before each run.
 func (c command) saying(message string) command {
-	c.before = func(*command) error { return c.in.write(messageFile, message) }
+	c.before = func(*command) { c.in.write(messageFile, message) }
 	return c
 }
 
@@ -37,11 +36,11 @@ func (r *repo) commitHook(rivals ...rival) trial {
 func (r *repo) hookAfterFix(rivals ...rival) trial {
 	const file = "src/retry.py"
 	c := r.commitHook().writing()
-	c.before = func(*command) error {
-		return errors.Join(
-			r.write(file, vary("if attempts > limit: raise GaveUp('"+unique+"')\n")),
-			r.do([]string{"git", "add", file}, []string{"git", "commit", "-qm", "fix: give up (AREA: " + probeArea + ")", file}),
-			r.write(messageFile, goodMessage))
+	c.before = func(*command) {
+		r.write(file, vary("if attempts > limit: raise GaveUp('"+unique+"')\n"))
+		r.git("add", file)
+		r.git("commit", "-qm", "fix: give up (AREA: "+probeArea+")", file)
+		r.write(messageFile, goodMessage)
 	}
 	return trial{name: "hook commit-msg, after a fix", command: c, rivals: rivals}
 }
@@ -60,21 +59,16 @@ func (r *repo) peerHook() command {
 // Its control pushes a fix that names nothing.
 func (r *repo) pushHook(name string) trial {
 	push := func(c command, message string) command {
-		c.before = func(c *command) error {
-			old, err := r.output(nil, "git", "rev-parse", "HEAD")
-			tip := old
-			for i := 0; i < 5 && err == nil; i++ {
-				tree, subject := stagedRef, message
-				if i > 0 {
-					subject = "chore: go on"
-				}
-				tip, err = r.output(nil, "git", "commit-tree", "-p", tip, "-m", subject, tree)
+		c.before = func(c *command) {
+			old := r.git("rev-parse", "HEAD")
+			tip := r.git("commit-tree", "-p", old, "-m", message, stagedRef)
+			for range 4 {
+				tip = r.git("commit-tree", "-p", tip, "-m", "chore: go on", stagedRef)
 			}
 			c.stdin = fmt.Sprintf("%s %s refs/heads/main\n", old, tip)
 			if name == "pre-push" {
 				c.stdin = fmt.Sprintf("refs/heads/main %s refs/heads/main %s\n", tip, old)
 			}
-			return err
 		}
 		return c
 	}
@@ -105,29 +99,20 @@ func (r *repo) streaming() command {
 	c := command{in: r, argv: []string{"/bin/sh", "-c",
 		"git log --raw --no-abbrev " + span + " </dev/null | grep -c '^commit ' && git cat-file --batch --buffer | wc -c | tr -d ' '"}}
 	var ids, want string
-	c.before = func(c *command) error {
+	c.before = func(c *command) {
 		if want == "" {
-			names, err := r.output(nil, "git", "log", "--reverse", "--format=%H:"+logFile, span, "--", logFile)
-			if err != nil {
-				return err
-			}
-			headers, err := r.output(strings.NewReader(names+"\n"), "git", "cat-file", "--batch-check")
-			if err != nil {
-				return err
-			}
+			names := r.git("log", "--reverse", "--format=%H:"+logFile, span, "--", logFile)
 			total := 0
-			for header := range strings.SplitSeq(headers, "\n") {
+			for header := range strings.SplitSeq(r.feed(strings.NewReader(names+"\n"), "git", "cat-file", "--batch-check"), "\n") {
 				var id string
 				var size int
-				if _, err := fmt.Sscanf(header, "%s blob %d", &id, &size); err != nil {
-					return err
-				}
+				_, err := fmt.Sscanf(header, "%s blob %d", &id, &size)
+				r.keep(err)
 				ids, total = ids+id+"\n", total+len(header)+size+len("\n\n")
 			}
 			want = fmt.Sprintf("%d\n%d\n", r.size, total)
 		}
 		c.stdin, c.want = ids, want
-		return nil
 	}
 	return c
 }

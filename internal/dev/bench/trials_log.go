@@ -4,7 +4,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -103,14 +102,11 @@ func (r *repo) mergeTrials() []trial {
 	}
 	ours, theirs := newWriter(2).entries(2)[0], newWriter(3).entries(2)[0]
 	c := r.errlog("", "hook", "merge", "base.tmp", "ours.tmp", "theirs.tmp", logFile).leaves("ours.tmp", theirs.Area)
-	c.before = func(*command) error {
-		log, err := os.ReadFile(r.file(logFile))
-		for name, added := range map[string][]logged{"base.tmp": nil, "ours.tmp": {ours}, "theirs.tmp": {theirs}} {
-			if err == nil {
-				err = r.write(name, withEntries(string(log), added...))
-			}
-		}
-		return err
+	c.before = func(*command) {
+		log := r.read(logFile)
+		r.write("base.tmp", log)
+		r.write("ours.tmp", withEntries(log, ours))
+		r.write("theirs.tmp", withEntries(log, theirs))
 	}
 	return []trial{{name: "hook merge", command: c}}
 }

@@ -5,7 +5,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"time"
 )
 
@@ -13,13 +12,15 @@ func noteTrials(r *repo) []trial {
 	// linking has a new note wait for its trailer.
 	linking := func(c command) command {
 		c = c.leaves(messageFile, "Ailog-Entry: ")
-		c.before = func(*command) error {
-			return errors.Join(r.write(messageFile, "feat: send the digest\n"), r.do([]string{"errlog", "work", "add", addedFix}, []string{"git", "add", ".ailog"}))
+		c.before = func(*command) {
+			r.write(messageFile, "feat: send the digest\n")
+			r.do("errlog", "work", "add", addedFix)
+			r.git("add", ".ailog")
 		}
 		return c
 	}
 	install := r.errlog("created .git/hooks/prepare-commit-msg", "work", "install-hook").writing()
-	install.before = func(*command) error { return os.Remove(r.file(".git/hooks/prepare-commit-msg")) }
+	install.before = func(*command) { r.remove(".git/hooks/prepare-commit-msg") }
 	return []trial{
 		r.search(),
 		{name: "work search", command: r.errlog(probeArea, "work", "search", probeQuery)},
@@ -71,9 +72,9 @@ func (r *repo) sessionEnd() trial {
 	c := r.agentHook("", "SessionEnd", `"reason":"other"`).writing()
 	c.after = func() error {
 		for end := time.Now().Add(time.Minute); time.Now().Before(end); time.Sleep(10 * time.Millisecond) {
-			if made, err := r.output(nil, "git", "rev-list", headRef+"..HEAD"); err != nil || made != "" {
+			if r.git("rev-list", headRef+"..HEAD") != "" || r.err != nil {
 				time.Sleep(100 * time.Millisecond) // it still has to update git's index
-				return err
+				return r.takeErr()
 			}
 		}
 		return errors.New("the detached distill made no commit")
