@@ -9,9 +9,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/changeset"
-	"github.com/errlog-dev/errlog/internal/sys/config"
 )
 
 const originalsFile = "originals.json"
@@ -38,7 +38,7 @@ func parseOriginals(data []byte) map[string]original {
 func (in *Installer) saveOriginals() error {
 	steps := slices.DeleteFunc(in.files.Steps(), func(step *changeset.Step) bool {
 		// The settings stay when errlog goes.
-		return step.Dir != in.p.Files || step.Old == nil || step.New == nil || step.Name == config.File
+		return step.Dir != in.p.Files || step.Old == nil || step.New == nil || step.Name == gate.SettingsFile
 	})
 	if !in.p.InGit || in.removing || len(steps) == 0 {
 		return nil

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/errlog-dev/errlog/entry"
-	"github.com/errlog-dev/errlog/internal/sys/config"
 )
 
 var logFile = flag.String("log", "", "a log for BenchmarkSteps")
@@ -27,7 +26,7 @@ func BenchmarkSteps(b *testing.B) {
 	}{
 		{"read", func() { _, _ = entry.Read("", data) }},
 		{"errors", func() { Errors(entry.Log{f}, nil) }},
-		{"check", func() { Check(entry.Log{f}, config.Default().Log.Statuses) }},
+		{"check", func() { Check(entry.Log{f}, []string{entry.Fixed, entry.Open}) }},
 		{"find", func() { entry.Log{{Entries: f.Entries}}.Find("no such error") }},
 		{"nearest", func() { entry.Log{f}.Nearest("no such error", 3) }},
 	} {

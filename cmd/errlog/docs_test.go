@@ -14,6 +14,7 @@ import (
 	"github.com/alecthomas/kong"
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/config"
 )
 
@@ -96,7 +97,7 @@ func describeCommand(b *strings.Builder, n *kong.Node) {
 func settingsReference(t *testing.T) string {
 	var b strings.Builder
 	b.WriteString("\n## The team's settings\n\n| Key | Meaning | Default |\n|---|---|---|\n")
-	for _, s := range config.Settings(new(config.Default())) {
+	for _, s := range config.Settings(new(project.DefaultConfig())) {
 		value, err := json.Marshal(s.Value.Interface())
 		if err != nil {
 			t.Fatal(err)

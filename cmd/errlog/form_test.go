@@ -10,7 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/errlog-dev/errlog/entry"
-	"github.com/errlog-dev/errlog/internal/sys/config"
+	"github.com/errlog-dev/errlog/gate"
 )
 
 func TestEntryForm(t *testing.T) {
@@ -50,7 +50,7 @@ func TestEntryForm(t *testing.T) {
 		"a mistyped --status is not FIXED": {filled: entry.Values{Area: "new", Error: "e", Cause: "c", Status: "opn"}, refusal: "unknown status"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := newEntryForm(c.filled, c.edited, log, config.Default().Log.Statuses)
+			f := newEntryForm(c.filled, c.edited, log, gate.DefaultSettings().Log.Statuses)
 			f.Init()
 			for i := range fields {
 				field := f.GetFocusedField()
@@ -73,7 +73,7 @@ func TestEntryForm(t *testing.T) {
 }
 
 func TestPlainQuestionsKeepValues(t *testing.T) {
-	f := newEntryForm(entry.Values{Area: "new", Error: "e", Cause: "c", Fix: "f", Status: entry.Fixed}, nil, nil, config.Default().Log.Statuses)
+	f := newEntryForm(entry.Values{Area: "new", Error: "e", Cause: "c", Fix: "f", Status: entry.Fixed}, nil, nil, gate.DefaultSettings().Log.Statuses)
 	// A byte at a time, since each question has a buffer of its own.
 	f.WithAccessible(true).WithInput(iotest.OneByteReader(strings.NewReader("\n\nbetter\n\n\n"))).WithOutput(io.Discard)
 	if got, err := f.ask(); err != nil || !got.Equal(&entry.Values{Cause: "better"}) {

@@ -31,7 +31,7 @@ func (c hasEntryCmd) Run(a *app, p *project.Project) error {
 		}
 	}
 	if len(found) == 0 {
-		a.notef("errlog: %s\n", gate.Unnamed(log, name))
+		a.notef("errlog: %s\n", gate.Unnamed(log, name).Text())
 		return errReported
 	}
 	return err

@@ -4,7 +4,6 @@ import (
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
 	"github.com/errlog-dev/errlog/internal/app/start"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/sys/config"
 )
 
 type startCmd struct {
@@ -12,8 +11,8 @@ type startCmd struct {
 }
 
 func (c startCmd) Run(a *app, p *project.Project) error {
-	if c.Budget != 0 && c.Budget < config.MinBudget {
-		return usagef("--budget must be at least %d", config.MinBudget)
+	if c.Budget != 0 && c.Budget < project.MinBudget {
+		return usagef("--budget must be at least %d", project.MinBudget)
 	}
 	b, err := start.New(a.ctx, p, start.Options{Budget: c.Budget})
 	if err != nil {

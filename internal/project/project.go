@@ -3,7 +3,6 @@
 package project
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +11,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/sys/config"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
@@ -30,14 +30,14 @@ type Project struct {
 	InGit  bool
 	Files  safefile.Dir
 	Git    git.Repo
-	Config config.Config
+	Config Config
 
 	askDirs sync.Once
 	dirs    git.Dirs
 	dirsErr error
 }
 
-// Dirs asks git for its folders, once.
+// Dirs asks git where the hooks are, once.
 func (p *Project) Dirs(ctx context.Context) (git.Dirs, error) {
 	if !p.InGit {
 		return git.Dirs{}, ErrNoGit
@@ -53,12 +53,12 @@ func Open(dir, log string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := p.Files.Read(config.File, config.MaxSize)
+	data, err := p.Files.Read(gate.SettingsFile, config.MaxSize)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	named := p.Config.Log.File
-	if p.Config, err = config.Parse(data); err != nil {
+	if p.Config, err = ParseConfig(data); err != nil {
 		return nil, err
 	}
 	if log != "" {
@@ -79,7 +79,7 @@ func Find(dir, log string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Config: config.Default()}
+	p := &Project{Config: DefaultConfig()}
 	p.Root, p.InGit = findRoot(dir, log == "")
 	p.Files, p.Git = safefile.Dir(p.Root), git.Repo{Dir: p.Root}
 	if log != "" {
@@ -114,10 +114,10 @@ func findRoot(dir string, byLog bool) (root string, inGit bool) {
 	if root, ok := above(dir, ".git"); ok {
 		return root, true
 	}
-	if root, ok := above(dir, config.File); ok {
+	if root, ok := above(dir, gate.SettingsFile); ok {
 		return root, false
 	}
-	if root, ok := above(dir, config.Default().Log.File); ok && byLog {
+	if root, ok := above(dir, DefaultConfig().Log.File); ok && byLog {
 		return root, false
 	}
 	return dir, false
@@ -166,18 +166,13 @@ func (p *Project) Cache() (safefile.Dir, error) {
 	return safefile.Dir(dir), nil
 }
 
-// CommonDir is the git folder that all worktrees share. Every commit needs it
-// before anything else, so it follows git's two pointer files and runs nothing.
+// CommonDir is the git folder that all worktrees share.
 func (p *Project) CommonDir() (string, error) {
 	if !p.InGit {
 		return "", ErrNoGit
 	}
-	dir := cmp.Or(os.Getenv("GIT_DIR"), ".git")
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(p.Root, dir)
-	}
-	dir = cmp.Or(safefile.Pointer(dir), dir)
-	return filepath.Abs(cmp.Or(os.Getenv("GIT_COMMON_DIR"), safefile.Pointer(filepath.Join(dir, "commondir")), dir))
+	_, common := p.Git.Folders()
+	return common, nil
 }
 
 // State is errlog's folder inside the clone's git folder, which no commit can

@@ -1,7 +1,8 @@
 package check
 
-// The log on disk is nearly always the staged one, and all but HEAD's. To read
-// and hash it is several times as fast as git's unpacking, and runs beside that.
+// The staged log is nearly always the same as the file on disk. To read that and compare
+// its hash is several times as fast as having git unpack the blob, and runs while git
+// unpacks HEAD's log. The hook's speed goal for a log of 10,000 entries depends on it.
 
 import (
 	"crypto/sha1"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/sys/git"
 )
 
 // diskFile is one of the log's files in the work tree. Its file is nil if it cannot be read.
@@ -27,6 +29,19 @@ func readDisk(p *project.Project, path string) (d diskFile) {
 	return d
 }
 
+// sameOnDisk gives those of the blobs that the work tree has byte for byte.
+func sameOnDisk(p *project.Project, blobs []git.Blob, main func() diskFile) map[git.Blob]*entry.File {
+	files := map[git.Blob]*entry.File{}
+	for _, b := range blobs {
+		if b.Path == p.Config.Log.File {
+			files[b] = main().as(b.ID)
+		} else {
+			files[b] = readDisk(p, b.Path).as(b.ID)
+		}
+	}
+	return files
+}
+
 // as returns the file if it is this blob byte for byte, and else nil.
 func (d diskFile) as(id string) *entry.File {
 	sum := sha1.New()
@@ -34,7 +49,8 @@ func (d diskFile) as(id string) *entry.File {
 		sum = sha256.New()
 	}
 	_, _ = fmt.Fprintf(sum, "blob %d\x00", len(d.data))
-	if sum.Write(d.data); hex.EncodeToString(sum.Sum(nil)) != id {
+	sum.Write(d.data)
+	if hex.EncodeToString(sum.Sum(nil)) != id {
 		return nil
 	}
 	return d.file

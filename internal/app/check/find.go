@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/internal/sys/git"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // ErrNoDefaultBranch is the error for a repository whose main branch cannot be told.
@@ -40,23 +41,19 @@ func (repo Repo) DefaultBranch(ctx context.Context, name string) (git.Ref, error
 func (repo Repo) commit(ctx context.Context, rev string) (string, error) {
 	id, err := repo.CommitID(ctx, rev)
 	if err == nil && id == "" {
-		err = fmt.Errorf("%q is not a commit in this clone\nhint: check the name, and fetch it%s", rev, repo.shallowHint(ctx))
+		err = hint.Add(fmt.Errorf("%q is not a commit in this clone", rev), "check the name, and fetch it")
+		if shallow, _ := repo.Line(ctx, "rev-parse", "--is-shallow-repository"); shallow == "true" {
+			err = hint.Add(err, "this clone is shallow, so "+deepenHint)
+		}
 	}
 	return id, err
-}
-
-func (repo Repo) shallowHint(ctx context.Context) string {
-	if shallow, _ := repo.Line(ctx, "rev-parse", "--is-shallow-repository"); shallow == "true" {
-		return "\nthis clone is shallow" + DeepenHint
-	}
-	return ""
 }
 
 // Parse reads BASE..TIP, BASE...TIP, COMMIT^! for one commit, or TIP for all its history.
 func (repo Repo) Parse(ctx context.Context, spec string) (Range, error) {
 	base, tip, ranged := strings.Cut(strings.Replace(strings.TrimSpace(spec), "...", "..", 1), "..")
 	if base == "" {
-		return Range{}, fmt.Errorf("the range %q has no start: is a variable unset?\nhint: give BASE..TIP, or no range to have it found", spec)
+		return Range{}, hint.Add(fmt.Errorf("the range %q has no start: is a variable unset?", spec), "give BASE..TIP, or no range to have it found")
 	}
 	if ranged && git.IsZero(base) && len(base) >= 40 {
 		return repo.Pushed(ctx, Push{After: cmp.Or(tip, "HEAD")})
@@ -142,7 +139,7 @@ func (repo Repo) Pushed(ctx context.Context, p Push) (Range, error) {
 		id, err := repo.commit(ctx, p.After)
 		return Range{Label: short(id), Tips: []string{id}}, err
 	case mainErr != nil:
-		return Range{}, fmt.Errorf("%w, where this range starts%s", mainErr, DeepenHint)
+		return Range{}, hint.Add(fmt.Errorf("%w, where this range starts", mainErr), deepenHint)
 	}
 	return repo.Between(ctx, main.Name, p.After)
 }

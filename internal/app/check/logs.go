@@ -2,21 +2,21 @@ package check
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/errlog-dev/errlog/entry"
-	"github.com/errlog-dev/errlog/internal/sys/config"
+	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // logReader reads the log as commits have it.
 type logReader struct {
 	objects *git.Objects
-	names   config.Log
+	names   gate.LogSettings
 	state   safefile.Dir
-	singles map[git.Blob]*entry.File // parsed once, so that an unchanged file is the same in every commit
+	parsed  map[git.Blob]*entry.File // parsed once, so that an unchanged file is the same in every commit
 	main    *entry.File              // the last main file read, and its id
 	mainID  string
 	// like, if set, gives a version of the main file that spares parsing all of the first one.
@@ -50,15 +50,21 @@ func (r *logReader) at(commit string) (entry.Log, error) {
 	for i := range blobs {
 		blobs[i].Path = r.names.Dir() + "/" + blobs[i].Path
 	}
-	singles, err := r.readSingles(slices.DeleteFunc(blobs, func(b git.Blob) bool { return !r.names.Holds(b.Path) }))
-	return append(log, singles...), err
+	files, err := r.readEntryFiles(slices.DeleteFunc(blobs, func(b git.Blob) bool { return !r.names.Holds(b.Path) }))
+	return append(log, files...), err
+}
+
+// old is at for a commit long past, whose unreadable log must not stop today's work.
+func (r *logReader) old(commit string) entry.Log {
+	log, _ := r.at(commit)
+	return log
 }
 
 // parse is quicker when given a like version of the file.
 func parse(path string, blob git.Object, like *entry.File) (*entry.File, error) {
 	switch {
 	case blob.ID == "":
-		return nil, fmt.Errorf("git does not have the contents of %s\nhint: run git fsck, or fetch again", path)
+		return nil, hint.New("git does not have the contents of "+path, "run git fsck, or fetch again")
 	case blob.Data == nil:
 		return nil, safefile.TooLarge(path, entry.MaxLog)
 	}
@@ -66,7 +72,7 @@ func parse(path string, blob git.Object, like *entry.File) (*entry.File, error) 
 }
 
 // written lists the log's files that changes add or edit.
-func written(names config.Log, changes []git.Change) []git.Blob {
+func written(names gate.LogSettings, changes []git.Change) []git.Blob {
 	var blobs []git.Blob
 	for _, c := range changes {
 		if c.ID != "" && names.Holds(c.Path) && (c.ID != c.OldID || c.Path != c.OldPath) {
@@ -76,14 +82,28 @@ func written(names config.Log, changes []git.Change) []git.Blob {
 	return blobs
 }
 
-func touchesLog(names config.Log, changes []git.Change) bool {
+func touchesLog(names gate.LogSettings, changes []git.Change) bool {
 	return slices.ContainsFunc(changes, func(c git.Change) bool { return names.Holds(c.Path) || names.Holds(c.OldPath) })
 }
 
-// after is a log with the changes made. Files holds what written listed.
-func after(log entry.Log, names config.Log, changes []git.Change, files []*entry.File) entry.Log {
-	if !touchesLog(names, changes) {
-		return log
+// after is a log with the changes made. Ready has those of the new files that are parsed already.
+func (r *logReader) after(log entry.Log, changes []git.Change, ready map[git.Blob]*entry.File) (entry.Log, error) {
+	if !touchesLog(r.names, changes) {
+		return log, nil
+	}
+	var files []*entry.File
+	for _, b := range written(r.names, changes) {
+		f := ready[b]
+		if f == nil {
+			blobs, err := r.objects.Read(entry.MaxLog, b.ID)
+			if err == nil {
+				f, err = parse(b.Path, blobs[0], r.main)
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+		files = append(files, f)
 	}
 	gone := map[string]bool{}
 	for _, c := range changes {
@@ -91,13 +111,13 @@ func after(log entry.Log, names config.Log, changes []git.Change, files []*entry
 	}
 	log = append(slices.DeleteFunc(slices.Clone(log), func(f *entry.File) bool { return gone[f.Path] }), files...)
 	rank := func(f *entry.File) string {
-		if f.Path == names.File {
+		if f.Path == r.names.File {
 			return ""
 		}
 		return f.Path
 	}
 	slices.SortFunc(log, func(a, b *entry.File) int { return cmp.Compare(rank(a), rank(b)) })
-	return log
+	return log, nil
 }
 
 func blobIDs(blobs []git.Blob) []string {

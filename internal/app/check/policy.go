@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/errlog-dev/errlog/entry"
@@ -15,25 +16,35 @@ import (
 	"github.com/errlog-dev/errlog/internal/sys/config"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // Private is a log that git ignores, with the settings beside it.
 type Private struct {
 	Log    entry.Log
-	Config config.Config
+	Config project.Config
 	// Since is when the settings were written. Older commits are from before the log.
 	Since int64
+}
+
+// logAt is the log for a commit of this time. The receiver may be nil.
+func (p *Private) logAt(time int64) entry.Log {
+	if p == nil || time < p.Since {
+		return nil
+	}
+	return p.Log
 }
 
 // OpenServer opens the repository in which git runs a server's hook. Objects that
 // are still in quarantine are found through the environment.
 func OpenServer(ctx context.Context, progress Progress) (Repo, error) {
 	repo := Repo{Progress: progress}
-	dirs, err := repo.Dirs(ctx)
+	// With no work tree to start from, only git knows where the repository is.
+	dir, err := repo.Line(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir")
 	if git.Exited(err, 128) {
 		err = fmt.Errorf("cannot open the repository: %w", err)
 	}
-	repo.CommonDir = dirs.Common
+	repo.CommonDir = filepath.FromSlash(dir)
 	return repo, err
 }
 
@@ -64,7 +75,7 @@ func Open(ctx context.Context, p *project.Project, named bool, progress Progress
 		return repo, nil
 	}
 	repo.Private = &Private{Log: log, Config: p.Config}
-	if info, err := os.Stat(p.Files.Path(config.File)); err == nil {
+	if info, err := os.Stat(p.Files.Path(gate.SettingsFile)); err == nil {
 		repo.Private.Since = info.ModTime().Unix()
 	}
 	return repo, errors.Join(openErr, err)
@@ -73,18 +84,18 @@ func Open(ctx context.Context, p *project.Project, named bool, progress Progress
 // policyOf takes the settings of the range's base, so that a range cannot loosen
 // its own rules. Where errlog comes in within the range, they are those that it comes with.
 func (repo Repo) policyOf(objects *git.Objects, r Range, commits []*git.Commit, report *Report) (*gate.Policy, error) {
-	plain := config.Default()
+	plain := project.DefaultConfig()
 	plain.Log.File = cmp.Or(repo.LogFile, plain.Log.File)
 	candidates := []string{r.Base, commits[0].Parent()}
 	for _, c := range commits {
-		if touchesLog(plain.Log, c.Changes) || slices.ContainsFunc(c.Changes, func(ch git.Change) bool { return ch.Path == config.File }) {
+		if touchesLog(plain.Log, c.Changes) || slices.ContainsFunc(c.Changes, func(ch git.Change) bool { return ch.Path == gate.SettingsFile }) {
 			candidates = append(candidates, c.ID)
 		}
 	}
 	for _, id := range slices.DeleteFunc(candidates, func(id string) bool { return id == "" }) {
-		found, err := objects.Read(config.MaxSize, id+":"+config.File)
+		found, err := objects.Read(config.MaxSize, id+":"+gate.SettingsFile)
 		if err == nil && found[0].ID == "" { // only then, as git unpacks all of a log to say that it is there
-			found, err = objects.Read(0, id+":"+config.File, id+":"+plain.Log.File, id+":"+plain.Log.Dir())
+			found, err = objects.Read(0, id+":"+gate.SettingsFile, id+":"+plain.Log.File, id+":"+plain.Log.Dir())
 		}
 		if err != nil {
 			return nil, err
@@ -92,20 +103,20 @@ func (repo Repo) policyOf(objects *git.Objects, r Range, commits []*git.Commit, 
 		if !slices.ContainsFunc(found, func(o git.Object) bool { return o.ID != "" }) {
 			continue
 		}
-		settings, err := config.Parse(found[0].Data)
+		settings, err := project.ParseConfig(found[0].Data)
 		if found[0].Size > config.MaxSize {
-			err = safefile.TooLarge(config.File, config.MaxSize)
+			err = safefile.TooLarge(gate.SettingsFile, config.MaxSize)
 		}
 		if err != nil {
 			// To fail here would refuse the very commit that mends them.
-			report.Warnings = append(report.Warnings, fmt.Sprintf("the settings at %.8s cannot be read, so the defaults hold: %v", id, err))
+			report.warn(fmt.Sprintf("the settings at %.8s cannot be read, so the defaults hold: %v", id, hint.Explain(err)))
 			settings = plain
 		}
 		settings.Log.File = cmp.Or(repo.LogFile, settings.Log.File)
-		return gate.NewPolicy(settings), nil
+		return settings.Policy(), nil
 	}
 	if repo.Private != nil {
-		return gate.NewPolicy(repo.Private.Config), nil
+		return repo.Private.Config.Policy(), nil
 	}
-	return gate.NewPolicy(plain), nil
+	return plain.Policy(), nil
 }

@@ -1,10 +1,10 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -12,6 +12,7 @@ import (
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/sys/git"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // Repo is a repository to check. It may be bare.
@@ -62,25 +63,24 @@ func Run(ctx context.Context, repo Repo, r Range) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &walk{
-		session: newSession(repo.Repo, repo.CommonDir, objects, policy, repo.Progress),
-		repo:    repo, report: report, commits: commits,
-		states: map[string]*state{}, children: map[string]int{},
-	}
+	w := &walk{session: newSession(repo, objects, policy), report: report, commits: commits, children: map[string]int{}}
 	defer w.fixes.Close()
 	for _, c := range commits {
 		if slices.Contains(w.fixes.Shallow, c.ID) {
-			return nil, fmt.Errorf("this clone is shallow, and %s is cut off at %.8s%s", r.Label, c.ID, DeepenHint)
+			return nil, hint.Add(fmt.Errorf("this clone is shallow, and %s is cut off at %.8s", r.Label, c.ID), deepenHint)
 		}
 		for _, parent := range c.Parents {
 			w.children[parent]++
 		}
+		w.bases = append(w.bases, c.Parents...)
 	}
-	if w.guards() {
+	if policy.Gate.Undo != "off" {
 		if err := w.fixes.Extend(ctx, objects, r.Tips...); err != nil {
 			return nil, err
 		}
-		report.Warnings = append(report.Warnings, w.blindSpots()...)
+		if why := w.missingHistory(); why != "" {
+			report.warn(gate.PartOfHistory(why))
+		}
 	}
 	if err := w.run(ctx); err != nil {
 		return nil, err
@@ -89,38 +89,18 @@ func Run(ctx context.Context, repo Repo, r Range) (*Report, error) {
 	return report, w.listDecisions()
 }
 
-// DeepenHint is the mend for history that a clone lacks.
-const DeepenHint = "\nhint: fetch it all: git fetch --unshallow; on GitHub give actions/checkout fetch-depth: 0; on GitLab set GIT_DEPTH: \"0\""
+// deepenHint is the mend for history that a clone lacks.
+const deepenHint = `fetch it all: git fetch --unshallow; on GitHub give actions/checkout fetch-depth: 0; on GitLab set GIT_DEPTH: "0"`
 
 // walk is the judging of one range.
 type walk struct {
 	*session
-	repo    Repo
 	report  *Report
 	commits []*git.Commit
-
-	// A commit's log is kept until its last child has been judged.
-	states   map[string]*state
+	judged  []gate.Stored
+	// children counts the commits still to be judged on top of each, whose log is kept until then.
 	children map[string]int
-	last     *state
-	code     bool // whether any commit changed code
-
-	// The last versions of the main file to be read, and to pass lint. The next ones differ little.
-	fetched, sound *entry.File
-
-	earlier []*git.Commit // those before the range that a fixup! may still be squashed into
-}
-
-type state struct {
-	log entry.Log
-	// adopted is true once there has been a log, so that deleting it switches nothing off.
-	adopted bool
-}
-
-// contents is what a commit's verdict needs from git.
-type contents struct {
-	files []*entry.File
-	edits []gate.Edit
+	fetched  *entry.File // the last version of the main file to be read; the next one differs little
 }
 
 // run has one goroutine read and parse each commit's files while another judges.
@@ -131,17 +111,18 @@ func (w *walk) run(ctx context.Context) error {
 	}
 	defer stream.Close()
 	var ids []string
-	guarded := make([][]git.Change, len(w.commits))
+	guarded := make([][]gate.Change, len(w.commits))
 	for i, c := range w.commits {
-		if len(c.Parents) == 1 {
-			guarded[i] = w.guarded(c.Changes)
+		if len(c.Parents) == 1 && w.policy.Gate.Undo != "off" && !w.fixes.Empty() {
+			guarded[i] = w.policy.Guarded(gateChanges(c.Changes))
 		}
-		ids = append(append(ids, blobIDs(written(w.policy.Log, c.Changes))...), fixindex.BlobIDs(guarded[i])...)
+		ids = append(ids, blobIDs(written(w.policy.Log, c.Changes))...)
+		ids = append(ids, fixindex.BlobIDs(gitChanges(guarded[i]))...)
 	}
 	stream.Ask(ids...)
 
 	queue := make(chan contents, 2)
-	group, ctx := errgroup.WithContext(ctx)
+	group, stopped := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		defer close(queue)
 		for i, c := range w.commits {
@@ -151,8 +132,8 @@ func (w *walk) run(ctx context.Context) error {
 			}
 			select {
 			case queue <- next:
-			case <-ctx.Done():
-				return nil
+			case <-stopped.Done():
+				return stopped.Err()
 			}
 		}
 		return nil
@@ -162,93 +143,76 @@ func (w *walk) run(ctx context.Context) error {
 		if parent := w.commits[0].Parent(); parent != "" {
 			_, _ = w.stateOf(parent)
 		}
-		i := 0
 		for next := range queue {
-			if err := w.judge(ctx, i, next); err != nil {
-				return fmt.Errorf("commit %.8s: %w", w.commits[i].ID, err)
+			commit := w.commits[len(w.judged)]
+			if err := w.judgeCommit(ctx, commit, next); err != nil {
+				return fmt.Errorf("commit %.8s: %w", commit.ID, err)
 			}
-			i++
 		}
 		return nil
 	})
 	return group.Wait()
 }
 
-func (w *walk) fetch(stream *git.Objects, c *git.Commit, guarded []git.Change) (next contents, err error) {
+func (w *walk) fetch(stream *git.Objects, c *git.Commit, guarded []gate.Change) (next contents, err error) {
+	next = contents{logFiles: map[git.Blob]*entry.File{}, changes: guarded}
 	for _, b := range written(w.policy.Log, c.Changes) {
 		blob, err := stream.Next(entry.MaxLog)
 		if err != nil {
 			return next, err
 		}
-		f, err := parse(b.Path, blob, w.fetched)
-		if err != nil {
+		if next.logFiles[b], err = parse(b.Path, blob, w.fetched); err != nil {
 			return next, err
 		}
 		if b.Path == w.policy.Log.File {
-			w.fetched = f
+			w.fetched = next.logFiles[b]
 		}
-		next.files = append(next.files, f)
 	}
-	next.edits, err = fixindex.NextEdits(stream, guarded)
+	next.edits, err = fixindex.NextEdits(stream, gitChanges(guarded))
 	return next, err
 }
 
-func (w *walk) stateOf(parent string) (*state, error) {
-	s := w.states[parent]
-	if s == nil {
-		log, err := w.logs.at(parent)
-		if err != nil {
-			return nil, err
-		}
-		s = &state{log, len(log) > 0}
-		w.states[parent] = s
-	}
-	return s, nil
-}
-
-func (w *walk) judge(ctx context.Context, i int, next contents) (err error) {
-	commit := w.commits[i]
-	own := gate.ParseMessage(commit.Message)
-	c := &gate.Commit{Author: gate.Author{Name: commit.Name, Email: commit.Email}, Merge: len(commit.Parents) > 1, Code: w.hasCode(commit.Changes)}
-	now := &state{}
-	for n, parent := range commit.Parents {
-		s, err := w.stateOf(parent)
-		if err != nil {
-			return err
-		}
-		if w.children[parent]--; w.children[parent] == 0 {
-			delete(w.states, parent)
-		}
-		if c.Before, now.adopted = append(c.Before, s.log), now.adopted || s.adopted; n == 0 {
-			now.log = s.log
-		}
-	}
-	now.log = after(now.log, w.policy.Log, commit.Changes, next.files)
-	now.adopted = now.adopted || len(now.log) > 0
-	w.states[commit.ID], c.Log = now, now.log
-
-	if private := w.repo.Private; !now.adopted && private != nil && commit.Time >= private.Since {
-		c.Log, c.Before = private.Log, []entry.Log{private.Log}
-		c.Unversioned = true
-	} else if !now.adopted {
-		w.report.skip(commit, own)
-		return nil
-	}
-	w.last, w.code = &state{log: c.Log}, w.code || c.Code
-	if c.Message, err = w.squashed(ctx, i, own); err != nil {
+func (w *walk) judgeCommit(ctx context.Context, commit *git.Commit, ready contents) error {
+	message := gate.ParseMessage(commit.Message)
+	v, err := w.judge(ctx, source{
+		known: gate.Commit{Message: message, Author: gate.Author{Name: commit.Name, Email: commit.Email}, Earlier: w.judged},
+		id:    commit.ID, parents: commit.Parents, changes: commit.Changes, ready: ready,
+		untracked: func() (entry.Log, bool, error) { return w.repo.Private.logAt(commit.Time), false, nil },
+	})
+	if err != nil {
 		return err
 	}
-	if c.Code && !c.Merge {
-		if c.Edits, err = w.read(w.forbidden(c.Log, commit.Changes)); err != nil {
-			return err
-		}
-		if c.Undone, err = w.undone(ctx, commit.Parent(), next.edits, c.Log); err != nil {
-			return err
+	w.report.add(commit.ID, message.Subject, v)
+	w.judged = append(w.judged, gate.Stored{ID: commit.ID, Message: commit.Message})
+	for _, parent := range commit.Parents {
+		w.children[parent]--
+		if w.children[parent] == 0 {
+			delete(w.states, parent)
 		}
 	}
-	c.Sound = w.sound
-	v := gate.Judge(c, w.policy)
-	w.report.add(commit, own, v)
-	w.sound = cmp.Or(v.Sound, w.sound)
 	return nil
+}
+
+// judgeTitle warns if a squash under the pull request's title would be refused.
+func (w *walk) judgeTitle(title string) {
+	if title == "" {
+		return
+	}
+	tip := w.commits[len(w.commits)-1]
+	last := w.states[tip.ID]
+	if !last.adopted {
+		last.log = w.repo.Private.logAt(tip.Time)
+	}
+	c := &gate.Commit{
+		Message: gate.ParseMessage(title), Author: gate.Author{Name: tip.Name, Email: tip.Email},
+		Log: last.log, Parents: []gate.Parent{{Log: last.log}}, ExpectsLog: last.adopted, Unversioned: true,
+	}
+	for _, commit := range w.commits {
+		c.Changes = append(c.Changes, gateChanges(commit.Changes)...)
+	}
+	if v := gate.Judge(c, w.policy); !v.OK() {
+		reason, _, _ := strings.Cut(v.Refusal.Message, "\n")
+		w.report.warn("if this is squashed under its title, that commit will be refused: "+reason,
+			"put the marker or the type in the pull request's title")
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // Report is the verdicts on a range.
@@ -16,7 +17,7 @@ type Report struct {
 	Range                     string
 	Results                   []Result
 	Checked, Refused, Skipped int
-	Warnings                  []string // about the range as a whole
+	Warnings                  []gate.Problem // about the range as a whole
 	// Unreviewed is the decisions that an agent made unasked, and that the range adds.
 	Unreviewed []whypack.Decision
 }
@@ -31,11 +32,22 @@ type Result struct {
 	File    string    `json:"file,omitempty"`
 	Line    int       `json:"line,omitempty"`
 
-	Skipped    bool           `json:"skipped,omitempty"`
-	Entries    []Named        `json:"entries,omitempty"`
-	Exemptions []string       `json:"exemptions,omitempty"`
-	Warnings   []gate.Problem `json:"warnings,omitempty"`
-	Notes      []string       `json:"notes,omitempty"`
+	Skipped    bool      `json:"skipped,omitempty"`
+	Entries    []Named   `json:"entries,omitempty"`
+	Exemptions []string  `json:"exemptions,omitempty"`
+	Warnings   []Warning `json:"warnings,omitempty"`
+	Notes      []string  `json:"notes,omitempty"`
+
+	// Verdict has the problems with their hints apart, and none of the log.
+	Verdict gate.Verdict `json:"-"`
+}
+
+// Warning is a gate.Problem as JSON has it, with the hints in the message.
+type Warning struct {
+	Rule    gate.Rule `json:"rule"`
+	Message string    `json:"message"`
+	File    string    `json:"file,omitempty"`
+	Line    int       `json:"line,omitempty"`
 }
 
 // Named is an entry that a commit names.
@@ -47,29 +59,38 @@ type Named struct {
 
 // ResultOf puts a verdict in the form that is reported.
 func ResultOf(v gate.Verdict) Result {
-	r := Result{OK: v.OK(), Exemptions: v.Exemptions, Warnings: v.Warnings, Notes: v.Notes}
+	r := Result{OK: v.OK(), Exemptions: v.Exemptions, Notes: v.Notes}
+	for _, w := range v.Warnings {
+		r.Warnings = append(r.Warnings, Warning{w.Rule, w.Text(), w.File, w.Line})
+	}
 	if p := v.Refusal; p != nil {
-		r.Rule, r.Message, r.File, r.Line = p.Rule, p.Message, p.File, p.Line
+		r.Rule, r.Message, r.File, r.Line = p.Rule, p.Text(), p.File, p.Line
 	}
 	for _, e := range v.Entries {
 		// Copies, or each result would keep its whole version of the log in memory.
 		r.Entries = append(r.Entries, Named{e.ID(), strings.Clone(e.Area), strings.Clone(e.Cause)})
 	}
+	r.Verdict = gate.Verdict{Refusal: v.Refusal, Warnings: v.Warnings, Notes: v.Notes}
 	return r
 }
 
-func (r *Report) add(c *git.Commit, m gate.Message, v gate.Verdict) {
+func (r *Report) add(commit, subject string, v gate.Verdict) {
 	result := ResultOf(v)
-	result.Commit, result.Subject = c.ID, m.Subject
-	r.Results = append(r.Results, result)
-	if r.Checked++; !v.OK() {
+	if v.Skipped {
+		result = Result{OK: true, Skipped: true, Message: "from before the log"}
+		r.Skipped++
+	} else {
+		r.Checked++
+	}
+	if !v.OK() {
 		r.Refused++
 	}
+	result.Commit, result.Subject = commit, subject
+	r.Results = append(r.Results, result)
 }
 
-func (r *Report) skip(c *git.Commit, m gate.Message) {
-	r.Results = append(r.Results, Result{Commit: c.ID, Subject: m.Subject, OK: true, Skipped: true, Message: "from before the log"})
-	r.Skipped++
+func (r *Report) warn(message string, hints ...string) {
+	r.Warnings = append(r.Warnings, gate.Problem{Message: message, Hints: hints})
 }
 
 // Summary says in one line what was checked.
@@ -90,11 +111,7 @@ func (r *Report) Quiet() bool {
 func (r *Report) Text() string {
 	var b strings.Builder
 	for _, c := range r.Results {
-		v := gate.Verdict{Warnings: c.Warnings, Notes: c.Notes}
-		if !c.OK {
-			v.Refusal = &gate.Problem{Rule: c.Rule, Message: c.Message}
-		}
-		if said := v.Text(""); said != "" {
+		if said := c.Verdict.Text(""); said != "" {
 			fmt.Fprintf(&b, "commit %.8s %s\n", c.Commit, text.Clip(text.Line(c.Subject), 200))
 			for line := range strings.Lines(said) {
 				b.WriteString("  " + line)
@@ -102,7 +119,7 @@ func (r *Report) Text() string {
 		}
 	}
 	if r.Refused > 0 {
-		b.WriteString("hint: each commit is judged with its own log, so mend the commit itself: git commit --amend, or git rebase -i\n")
+		b.WriteString(hint.Format("", "each commit is judged with its own log, so mend the commit itself: git commit --amend, or git rebase -i") + "\n")
 	}
 	return b.String() + r.Closing()
 }
@@ -114,7 +131,7 @@ func (r *Report) Closing() string {
 		fmt.Fprintf(&b, "unreviewed decision at %s:%d: %s\n", text.Line(d.Path), d.Line, text.Line(d.Title))
 	}
 	for _, w := range r.Warnings {
-		b.WriteString("warning: " + w + "\n")
+		b.WriteString("warning: " + w.Text() + "\n")
 	}
 	return b.String() + r.Summary() + "\n"
 }

@@ -21,59 +21,41 @@ const onDisk = "0"
 // paths are given, only what it finds in those files is reported; the other files
 // are still read, to tell a line that moved from one that went.
 func Worktree(ctx context.Context, p *project.Project, progress Progress, paths ...string) (gate.Verdict, error) {
-	s, closeSession, err := openSession(ctx, p, progress)
+	s, err := openSession(ctx, p, progress)
 	if err != nil {
 		return gate.Verdict{}, err
 	}
-	defer closeSession()
-	c := &gate.Commit{}
-	if c.Log, err = errorlog.Load(p); err != nil {
+	defer s.close()
+	src := source{known: gate.Commit{Stage: gate.Uncommitted, Only: paths}}
+	if src.known.Log, err = errorlog.Load(p); err != nil {
 		return gate.Verdict{}, err
 	}
-	found, err := s.objects.Read(gate.MaxMessage, "HEAD", "MERGE_HEAD", "REVERT_HEAD")
+	if src.head, src.parents, err = s.readHead(); err != nil {
+		return gate.Verdict{}, err
+	}
+	reverted, err := s.objects.Read(0, "REVERT_HEAD")
 	if err != nil {
 		return gate.Verdict{}, err
 	}
-	if found[1].ID != "" || found[2].ID != "" {
-		return gate.Verdict{Exemptions: []string{"a merge or a revert is under way"}}, nil
-	}
-	head := found[0].Commit()
-	elsewhere := func(path string) bool { return len(paths) > 0 && !slices.Contains(paths, path) }
+	src.known.Reverting = reverted[0].ID != ""
 
-	// Most edits are innocent, and that shows without asking git about the whole tree.
-	if len(paths) > 0 && head.ID != "" {
-		var alone []git.Change
+	// Most edits are harmless, and that shows without asking git about the whole tree.
+	if len(paths) > 0 && src.head.ID != "" {
 		for _, path := range paths {
-			old, err := s.objects.Read(0, head.ID+":"+path)
+			old, err := s.objects.Read(0, src.head.ID+":"+path)
 			if err != nil {
 				return gate.Verdict{}, err
 			}
-			alone = append(alone, git.Change{OldPath: path, Path: path, OldID: old[0].ID, ID: onDisk})
+			src.changes = append(src.changes, git.Change{OldPath: path, Path: path, OldID: old[0].ID, ID: onDisk})
 		}
-		if err := s.findRelapses(ctx, c, head, alone, s.diskReader(p)); err != nil {
-			return gate.Verdict{}, err
-		}
-		if v := gate.JudgeChange(c, s.policy); v.OK() && len(v.Warnings) == 0 {
-			return v, nil
+		if v, err := s.judge(ctx, src); err != nil || (v.OK() && len(v.Warnings) == 0) {
+			return v, err
 		}
 	}
-
-	changes, err := uncommitted(ctx, p)
-	if err == nil {
-		err = s.findRelapses(ctx, c, head, changes, s.diskReader(p))
-	}
-	if err != nil {
+	if src.changes, err = uncommitted(ctx, p); err != nil {
 		return gate.Verdict{}, err
 	}
-	c.Undone = slices.DeleteFunc(c.Undone, func(u gate.Undone) bool {
-		return !slices.ContainsFunc(u.Lines, func(l undo.Shown) bool { return !elsewhere(l.Path) })
-	})
-	c.Reported = paths
-	v := gate.JudgeChange(c, s.policy)
-	if len(paths) == 0 {
-		v.Notes = append(v.Notes, s.blindSpots()...)
-	}
-	return v, nil
+	return s.judge(ctx, src)
 }
 
 func uncommitted(ctx context.Context, p *project.Project) ([]git.Change, error) {
@@ -81,7 +63,7 @@ func uncommitted(ctx context.Context, p *project.Project) ([]git.Change, error) 
 	if err != nil {
 		return nil, err
 	}
-	if len(changes) > maxCompared/2 {
+	if len(changes) > gate.MaxCompared/2 {
 		// After a copy or a touch git lists every file, and they must not pass for a sweep.
 		staged, unstaged, err := p.Git.Changed(ctx)
 		if err != nil {
@@ -102,7 +84,7 @@ func uncommitted(ctx context.Context, p *project.Project) ([]git.Change, error) 
 	untracked, err := p.Git.Untracked(ctx)
 	tracked := changes
 	// A folder of downloads that nobody has ignored yet must not hide the edits.
-	for _, path := range untracked[:min(len(untracked), maxCompared/2)] {
+	for _, path := range untracked[:min(len(untracked), gate.MaxCompared/2)] {
 		if i := slices.IndexFunc(tracked, func(c git.Change) bool { return c.Path == path }); i >= 0 {
 			changes[i].ID = onDisk // taken out of the index, but still there
 		} else {
@@ -112,26 +94,23 @@ func uncommitted(ctx context.Context, p *project.Project) ([]git.Change, error) 
 	return changes, err
 }
 
-// diskReader is session.read, with the new contents taken from disk.
-func (s *session) diskReader(p *project.Project) func([]git.Change) ([]gate.Edit, error) {
-	return func(changes []git.Change) ([]gate.Edit, error) {
-		edits, err := s.read(changes)
-		exists := map[string]bool{}
-		for _, c := range changes {
-			exists[c.Path] = c.ID != ""
-		}
-		var readable []gate.Edit
-		for _, e := range edits {
-			ok := true
-			if exists[e.Path] {
-				data, err := p.Files.Read(e.Path, undo.MaxFile)
-				e.New, ok = fixindex.Source(data)
-				ok = ok || errors.Is(err, fs.ErrNotExist)
-			}
-			if ok {
-				readable = append(readable, e)
-			}
-		}
-		return readable, err
+// fromDisk fills in the new side of edits, which git does not store.
+func fromDisk(p *project.Project, changes []gate.Change, edits []gate.Edit) []gate.Edit {
+	exists := map[string]bool{}
+	for _, c := range changes {
+		exists[c.Path] = c.ID != ""
 	}
+	var readable []gate.Edit
+	for _, e := range edits {
+		ok := true
+		if exists[e.Path] {
+			data, err := p.Files.Read(e.Path, undo.MaxFile)
+			e.New, ok = fixindex.Source(data)
+			ok = ok || errors.Is(err, fs.ErrNotExist)
+		}
+		if ok {
+			readable = append(readable, e)
+		}
+	}
+	return readable
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/internal/app/check"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // OnGitHub reports whether this is a GitHub Actions job.
@@ -56,7 +57,7 @@ func gitHubRange(ctx context.Context, repo check.Repo) (check.Range, error) {
 		err = json.Unmarshal(data, &e)
 	}
 	if err != nil {
-		return check.Range{}, fmt.Errorf("cannot read the event in GITHUB_EVENT_PATH: %w\nhint: give the range: errlog check BASE..TIP", err)
+		return check.Range{}, hint.Add(fmt.Errorf("cannot read the event in GITHUB_EVENT_PATH: %w", err), "give the range: errlog check BASE..TIP")
 	}
 	switch {
 	case name == "merge_group":

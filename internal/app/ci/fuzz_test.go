@@ -24,9 +24,10 @@ func FuzzReport(f *testing.F) {
 		if shown := text.Clean(Inert(s)); command.MatchString(shown) {
 			t.Errorf("%q is shown as %q", s, shown)
 		}
-		report := &check.Report{Warnings: []string{s}, Results: []check.Result{
-			{Commit: "0123456789", Subject: s, Message: s, File: s, Warnings: []gate.Problem{{Message: s}}},
-		}}
+		p := gate.Problem{Message: s, Hints: []string{s}, File: s}
+		result := check.ResultOf(gate.Verdict{Refusal: &p, Warnings: []gate.Problem{p}})
+		result.Commit, result.Subject = "0123456789", s
+		report := &check.Report{Warnings: []gate.Problem{p}, Results: []check.Result{result}}
 		if got := text.Clean(Annotations(report)); !annotations.MatchString(got) {
 			t.Errorf("%q gives the annotations %q", s, got)
 		}

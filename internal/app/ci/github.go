@@ -9,6 +9,7 @@ import (
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/app/check"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // maxRows keeps a summary well within GitHub's megabyte.
@@ -24,19 +25,19 @@ func Annotations(r *check.Report) string {
 		if p.File != "" {
 			fmt.Fprintf(&b, "file=%s,line=%d,", property.Replace(p.File), max(p.Line, 1))
 		}
-		fmt.Fprintf(&b, "title=%s::%s\n", property.Replace(strings.TrimSpace("errlog "+string(p.Rule))), data.Replace(text.Clean(about+p.Message)))
+		fmt.Fprintf(&b, "title=%s::%s\n", property.Replace(strings.TrimSpace("errlog "+string(p.Rule))), data.Replace(text.Clean(about+p.Text())))
 	}
 	for _, c := range r.Results {
 		about := fmt.Sprintf("%.8s %s\n", c.Commit, text.Clip(c.Subject, 200))
 		if !c.OK {
-			add("error", about, gate.Problem{Rule: c.Rule, Message: c.Message, File: c.File, Line: c.Line})
+			add("error", about, *c.Verdict.Refusal)
 		}
-		for _, w := range c.Warnings {
+		for _, w := range c.Verdict.Warnings {
 			add("warning", about, w)
 		}
 	}
 	for _, w := range r.Warnings {
-		add("warning", "", gate.Problem{Message: w})
+		add("warning", "", w)
 	}
 	return b.String()
 }
@@ -72,28 +73,28 @@ func WriteSummary(r *check.Report) error {
 func summary(r *check.Report) string {
 	var refused, warned, fixes, exempt, decisions [][]string
 	for _, c := range r.Results {
-		row := func(cells ...string) []string { return append([]string{c.Commit[:8], c.Subject}, cells...) }
+		row := func(cells ...string) []string { return append([]string{c.Commit[:8], markdown(c.Subject)}, cells...) }
 		if !c.OK {
-			refused = append(refused, row(string(c.Rule), c.Message))
+			refused = append(refused, row(string(c.Rule), explained(*c.Verdict.Refusal)))
 			continue
 		}
-		for _, w := range c.Warnings {
-			warned = append(warned, row(w.Message))
+		for _, w := range c.Verdict.Warnings {
+			warned = append(warned, row(explained(w)))
 		}
 		for _, e := range c.Entries {
-			fixes = append(fixes, row(e.Area, e.Cause))
+			fixes = append(fixes, row(markdown(e.Area), markdown(e.Cause)))
 		}
 		for _, why := range c.Exemptions {
-			exempt = append(exempt, row(why))
+			exempt = append(exempt, row(markdown(why)))
 		}
 	}
 	for _, d := range r.Unreviewed {
-		decisions = append(decisions, []string{d.Title, fmt.Sprintf("%s:%d", d.Path, d.Line)})
+		decisions = append(decisions, []string{markdown(d.Title), fmt.Sprintf("%s:%d", markdown(d.Path), d.Line)})
 	}
 	var b strings.Builder
 	b.WriteString("## errlog\n\n" + markdown(r.Summary()) + "\n")
 	for _, w := range r.Warnings {
-		b.WriteString("\n**Warning:** " + markdown(w) + "\n")
+		b.WriteString("\n**Warning:** " + explained(w) + "\n")
 	}
 	table(&b, "Refused", refused, "Commit", "Subject", "Rule", "Why")
 	table(&b, "Warnings", warned, "Commit", "Subject", "Warning")
@@ -103,6 +104,7 @@ func summary(r *check.Report) string {
 	return b.String()
 }
 
+// table writes rows whose cells are Markdown already.
 func table(b *strings.Builder, title string, rows [][]string, heads ...string) {
 	if len(rows) == 0 {
 		return
@@ -114,15 +116,20 @@ func table(b *strings.Builder, title string, rows [][]string, heads ...string) {
 			fmt.Fprintf(b, "\nAnd %d more.\n", len(rows)-i)
 			return
 		}
-		for _, cell := range row {
-			b.WriteString("| " + markdown(cell) + " ")
-		}
-		b.WriteString("|\n")
+		b.WriteString("| " + strings.Join(row, " | ") + " |\n")
 	}
 }
 
-// markdown makes text show as it is, with no link or markup in it, and on one
-// line but for hints.
+// explained is a problem as Markdown, with each hint on a line of its own.
+func explained(p gate.Problem) string {
+	s := markdown(p.Message)
+	for _, h := range p.Hints {
+		s += "<br>" + hint.Format("", markdown(h))
+	}
+	return s
+}
+
+// markdown makes text show as it is, on one line, with no link or markup in it.
 func markdown(s string) string {
 	var b strings.Builder
 	for _, r := range text.Clip(text.Line(s), 400) {
@@ -137,5 +144,5 @@ func markdown(s string) string {
 			b.WriteRune(r)
 		}
 	}
-	return strings.NewReplacer("://", `\://`, "www.", `www\.`, " hint: ", "<br>hint: ").Replace(b.String())
+	return strings.NewReplacer("://", `\://`, "www.", `www\.`).Replace(b.String())
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/entry"
-	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text/hint"
@@ -65,7 +64,7 @@ func changedCode(ctx context.Context, p *project.Project) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	policy := gate.NewPolicy(p.Config)
+	policy := p.Config.Policy()
 	notCode := func(path string) bool { return !policy.IsCode(path) }
 	paths := slices.DeleteFunc(staged, notCode)
 	if len(paths) == 0 {

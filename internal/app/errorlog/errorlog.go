@@ -12,7 +12,6 @@ import (
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/sys/config"
 	"github.com/errlog-dev/errlog/internal/sys/parallel"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
@@ -25,8 +24,8 @@ var ErrNoLog = errors.New("there is no error log")
 
 // Expected reports whether a project should have a log: it has settings, or one was named.
 func Expected(p *project.Project) bool {
-	_, err := os.Lstat(p.Files.Path(config.File))
-	return err == nil || p.Config.Log.File != config.Default().Log.File
+	_, err := os.Lstat(p.Files.Path(gate.SettingsFile))
+	return err == nil || p.Config.Log.File != project.DefaultConfig().Log.File
 }
 
 // Load reads all the log's files. It takes no lock: each file is whole at all times.

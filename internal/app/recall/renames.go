@@ -1,10 +1,8 @@
 package recall
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -105,8 +103,7 @@ func (k *knownRenames) update(ctx context.Context, repo git.Repo) {
 
 // gitStamp changes whenever HEAD moves or the index is written, and is zero when that cannot be told.
 func gitStamp(p *project.Project) uint64 {
-	dir := filepath.Join(p.Root, ".git")
-	dir = cmp.Or(safefile.Pointer(dir), dir) // a linked worktree or a submodule
+	dir, _ := p.Git.Folders()
 	var sum uint64
 	for _, name := range []string{"HEAD", "index", "logs/HEAD"} {
 		stamp := cache.StampOf(safefile.Dir(dir), name)

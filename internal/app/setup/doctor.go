@@ -7,11 +7,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/hooks"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
 	"github.com/errlog-dev/errlog/internal/app/hookfailure"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/sys/config"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/lint"
 )
@@ -44,7 +44,7 @@ func Doctor(ctx context.Context, dir, log string) ([]Check, error) {
 	settings := Check{"settings", OK, "valid", ""}
 	p, err := project.Open(dir, log)
 	if err != nil {
-		settings = FromError("settings", Fail, err, "correct "+config.File)
+		settings = FromError("settings", Fail, err, "correct "+gate.SettingsFile)
 		if p, err = project.Find(dir, log); err != nil {
 			return nil, err
 		}

@@ -16,7 +16,6 @@ import (
 	"github.com/errlog-dev/errlog/internal/format/ailog"
 	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/sys/config"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
@@ -60,9 +59,9 @@ func Open(ctx context.Context, dir, log string) (*project.Project, error) {
 	if err != nil || p.InGit || log != "" {
 		return p, err
 	}
-	if rel, err := p.Rel(filepath.Join(dir, config.File)); err == nil && rel != config.File {
+	if rel, err := p.Rel(filepath.Join(dir, gate.SettingsFile)); err == nil && rel != gate.SettingsFile {
 		p.Root = filepath.Dir(p.Files.Path(rel))
-		p.Files, p.Config = safefile.Dir(p.Root), config.Default()
+		p.Files, p.Config = safefile.Dir(p.Root), project.DefaultConfig()
 	}
 	return p, nil
 }
@@ -91,7 +90,7 @@ func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
 	}
 	if p.Config.Gate.Scope != "all-code" && (in.Exists("check_errors.py") || in.Replaced("agent-error-log")) {
 		r.Notes = append(r.Notes, `errlog lets feat:, chore: and the like pass with no marker; to keep agent-error-log's scope, `+
-			`commit these changes first, then set scope = "all-code" under [gate] in `+config.File)
+			`commit these changes first, then set scope = "all-code" under [gate] in `+gate.SettingsFile)
 	}
 	if in.Replaced("grepathy") {
 		r.Notes = append(r.Notes, "to go on recording decisions, run errlog why init")
@@ -118,7 +117,7 @@ func (r *Report) planCommit(ctx context.Context, p *project.Project) error {
 		r.Notes = append(r.Notes, "git ignores "+log+", so teammates and CI will not see it; to share it, run git add -f "+Arguments(log))
 	}
 	r.Commit = append(r.Commit, slices.DeleteFunc(seen, func(name string) bool { return !slices.Contains(changed, name) })...)
-	if p.Config.Gate.Scope == "all-code" && slices.ContainsFunc(r.Commit, gate.NewPolicy(p.Config).IsCode) {
+	if p.Config.Gate.Scope == "all-code" && slices.ContainsFunc(r.Commit, p.Config.Policy().IsCode) {
 		r.Notes = append(r.Notes, `gate.scope is "all-code" and these files count as code, so their commit must name an entry too`)
 	}
 	return nil
@@ -155,8 +154,8 @@ func addRecords(ctx context.Context, p *project.Project, in *hooks.Installer, sp
 		in.Create(ctx, log.File, templates.Errors()),
 		in.Create(ctx, log.Rules, templates.Rules()),
 		in.Create(ctx, log.Notes, templates.Notes()),
-		in.Create(ctx, config.File, templates.Settings()),
-		in.Edit(ctx, config.File, func(old string) (string, error) { return withLog(old, log.File, split) }),
+		in.Create(ctx, gate.SettingsFile, templates.Settings()),
+		in.Edit(ctx, gate.SettingsFile, func(old string) (string, error) { return withLog(old, log.File, split) }),
 	)
 }
 

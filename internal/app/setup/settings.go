@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/internal/edit/block"
-	"github.com/errlog-dev/errlog/internal/sys/config"
+	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/templates"
 )
@@ -15,7 +15,7 @@ import (
 // withLog returns the settings file with the log's name and layout set, so
 // that the hooks see what init was told.
 func withLog(src, file string, split bool) (string, error) {
-	want, err := config.Parse([]byte(src))
+	want, err := project.ParseConfig([]byte(src))
 	if err == nil && want.Log.File != file {
 		want.Log.File = file
 		src, err = setLogKey(src, "file", templates.JSONString(file), want)
@@ -29,7 +29,7 @@ func withLog(src, file string, split bool) (string, error) {
 
 // setLogKey sets a key of the log table. TOML has several ways to spell a
 // table, so it tries each place and takes the first that reads as wanted.
-func setLogKey(src, key, value string, want config.Config) (string, error) {
+func setLogKey(src, key, value string, want project.Config) (string, error) {
 	eol, setting := block.LineEnd(src), key+" = "+value
 	lines := strings.Split(src, eol)
 	with := func(i int, line string) string {
@@ -52,7 +52,7 @@ func setLogKey(src, key, value string, want config.Config) (string, error) {
 		table = strings.TrimSuffix(src, eol) + eol + eol + table
 	}
 	for _, edited := range slices.Concat(inPlace, added, []string{table, "log." + setting + eol + src}) {
-		if got, err := config.Parse([]byte(edited)); err == nil && reflect.DeepEqual(got, want) {
+		if got, err := project.ParseConfig([]byte(edited)); err == nil && reflect.DeepEqual(got, want) {
 			return edited, nil
 		}
 	}

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/hooks"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/sys/config"
 )
 
 // Uninstall removes what init and its like installed, the cache and this
@@ -28,7 +28,7 @@ func Uninstall(ctx context.Context, p *project.Project, dryRun bool) (*Report, e
 		return nil, err
 	}
 	if !in.SelfOnly && p.InGit && len(workTreeFiles(r.Changes)) > 0 {
-		r.Notes = append(r.Notes, "the records and "+config.File+" stay; committing the changed files takes errlog out for your teammates too")
+		r.Notes = append(r.Notes, "the records and "+gate.SettingsFile+" stay; committing the changed files takes errlog out for your teammates too")
 	}
 	folders := []string{p.Files.Path(project.CacheDir)}
 	if dirs, err := p.Dirs(ctx); err == nil {

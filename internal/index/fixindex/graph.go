@@ -3,6 +3,8 @@ package fixindex
 import (
 	"context"
 	"slices"
+
+	"github.com/errlog-dev/errlog/internal/sys/git"
 )
 
 // graph is the ancestry of the wanted tips. It takes a walk of all history, so
@@ -10,6 +12,16 @@ import (
 type graph struct {
 	position map[string]int // parents come before their children
 	parents  [][]int
+}
+
+// Ancestors lists all the links that a commit reaches, oldest first.
+func (x *Index) Ancestors(ctx context.Context, objects *git.Objects, of string) (_ []*Link, err error) {
+	if x.everything == nil {
+		if x.everything, err = x.read(ctx, objects, segment.all); err != nil {
+			return nil, err
+		}
+	}
+	return x.ancestors(ctx, of, x.everything)
 }
 
 // ancestors keeps the links that a commit reaches, oldest first.

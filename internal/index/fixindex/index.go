@@ -28,21 +28,11 @@ const (
 	maxTips  = 32
 )
 
-// Link is a commit that has a marker or is a revert. It says nothing of which
-// entry is meant, or on which branches it is: those are worked out at each use.
-type Link struct {
-	Commit  string
-	Subject string
-	Reverts string
-	Markers []string
-	Files   []string // the code files that it changed
-	Fix     undo.Fix
-	// Squash is true of a commit that seems to hold more than one fix, or other work too.
-	Squash bool
-}
+// Link is a commit that has a marker or is a revert.
+type Link = gate.Link
 
-// keys lists what the link is found by.
-func (l *Link) keys() []undo.Key {
+// keysOf lists what a link is found by.
+func keysOf(l *Link) []undo.Key {
 	keys := l.Fix.Probes()
 	if l.Squash {
 		keys = append(keys, l.Fix.OldLines()...)
@@ -200,6 +190,7 @@ func (x *Index) read(ctx context.Context, objects *git.Objects, from func(segmen
 	return both()
 }
 
-func (x *Index) find(ctx context.Context, objects *git.Objects, keys []undo.Key) ([]*Link, error) {
+// Find lists the links, on any branch, that are filed under one of the keys.
+func (x *Index) Find(ctx context.Context, objects *git.Objects, keys []undo.Key) ([]*Link, error) {
 	return x.read(ctx, objects, func(s segment) ([]*Link, error) { return s.find(keys) })
 }

@@ -36,7 +36,7 @@ func atHead(ctx context.Context, p *project.Project, progress func(done, total i
 	if err != nil || head[0].ID == "" {
 		return nil, err
 	}
-	x := Open(p.Git, common, gate.NewPolicy(p.Config))
+	x := Open(p.Git, common, p.Config.Policy())
 	defer x.Close()
 	x.Progress = progress
 	if err := x.ExtendTo(ctx, objects, head[0].Commit()); err != nil {
@@ -50,7 +50,7 @@ func atHead(ctx context.Context, p *project.Project, progress func(done, total i
 }
 
 // Commits lists the commits up to HEAD whose markers name an entry, oldest first.
-func Commits(ctx context.Context, p *project.Project, log entry.Log, e *entry.Entry, progress func(done, total int), logs func(*git.Objects) LogAt) ([]Commit, error) {
+func Commits(ctx context.Context, p *project.Project, log entry.Log, e *entry.Entry, progress func(done, total int), logs func(*git.Objects) func(commit string) entry.Log) ([]Commit, error) {
 	// Most markers are the whole AREA of another entry, which shows without a search of the log.
 	others := map[string]bool{}
 	for other := range log.All() {
@@ -58,7 +58,7 @@ func Commits(ctx context.Context, p *project.Project, log entry.Log, e *entry.En
 	}
 	delete(others, entry.Key(e.Area))
 	links, err := atHead(ctx, p, progress, func(x *Index, objects *git.Objects) ([]*Link, error) {
-		n := namer{log, logs(objects)}
+		history := gate.History{Log: log, LogAt: logs(objects)}
 		links, err := x.read(ctx, objects, segment.all)
 		return slices.DeleteFunc(links, func(l *Link) bool {
 			return !slices.ContainsFunc(l.Markers, func(marker string) bool {
@@ -67,7 +67,7 @@ func Commits(ctx context.Context, p *project.Project, log entry.Log, e *entry.En
 				}
 				// To read an old log for each marker that fits another entry would take too long.
 				today := log.Find(marker).Named()
-				return (len(today) == 0 || slices.Contains(today, e)) && slices.Contains(n.named(l.Commit, marker), e)
+				return (len(today) == 0 || slices.Contains(today, e)) && slices.Contains(history.Named(l.Commit, marker), e)
 			})
 		}), err
 	})
@@ -78,14 +78,19 @@ func Commits(ctx context.Context, p *project.Project, log entry.Log, e *entry.En
 	return commits, err
 }
 
-// Touching lists the commits with markers that changed any of the paths. With quick
-// set it runs nothing and trusts the cache as it stands, which may know other branches too.
-func Touching(ctx context.Context, p *project.Project, paths []string, quick bool) ([]*Link, error) {
+// PathKeys gives the keys under which the links that changed these files are found.
+func PathKeys(paths []string) []undo.Key {
 	keys := make([]undo.Key, len(paths))
 	for i, path := range paths {
 		keys[i] = pathKey(path)
 	}
-	pick := func(x *Index, objects *git.Objects) ([]*Link, error) { return x.find(ctx, objects, keys) }
+	return keys
+}
+
+// Touching lists the commits with markers that changed any of the paths. With quick
+// set it runs nothing and trusts the cache as it stands, which may know other branches too.
+func Touching(ctx context.Context, p *project.Project, paths []string, quick bool) ([]*Link, error) {
+	pick := func(x *Index, objects *git.Objects) ([]*Link, error) { return x.Find(ctx, objects, PathKeys(paths)) }
 	if !quick {
 		return atHead(ctx, p, nil, pick)
 	}
@@ -93,7 +98,7 @@ func Touching(ctx context.Context, p *project.Project, paths []string, quick boo
 	if err != nil {
 		return nil, err
 	}
-	x := Open(p.Git, common, gate.NewPolicy(p.Config))
+	x := Open(p.Git, common, p.Config.Policy())
 	defer x.Close()
 	return pick(x, nil)
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/errlog-dev/errlog/internal/app/check"
 	"github.com/errlog-dev/errlog/internal/dev/testenv"
 	"github.com/errlog-dev/errlog/internal/index/fixindex"
-	"github.com/errlog-dev/errlog/internal/sys/config"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 )
 
@@ -100,8 +99,8 @@ func (p *project) replayReversals(when string, baseOf func(fix string) string) {
 		guarded++
 		// Only a word about this very fix counts.
 		result := results[r.Tips[i]]
-		about := func(problem gate.Problem) bool { return strings.Contains(problem.Message, areaOf(fix)) }
-		if !about(gate.Problem{Message: result.Message}) && !slices.ContainsFunc(result.Warnings, about) {
+		about := func(problem check.Warning) bool { return strings.Contains(problem.Message, areaOf(fix)) }
+		if !about(check.Warning{Message: result.Message}) && !slices.ContainsFunc(result.Warnings, about) {
 			p.t.Logf("missed %s, %s", label(fix), when)
 		} else if caught++; !result.OK {
 			blocked++
@@ -116,7 +115,7 @@ func (p *project) replayReversals(when string, baseOf func(fix string) string) {
 
 // guarded lists the files in which a commit changes a line that the rule compares.
 func (p *project) guarded(c *git.Commit) []undo.Edit {
-	policy := gate.NewPolicy(config.Default())
+	policy := gate.NewPolicy(gate.DefaultSettings())
 	changes := slices.DeleteFunc(slices.Clone(c.Changes), func(ch git.Change) bool { return !policy.IsCode(ch.Path) || !fixindex.Guarded(ch) })
 	p.objects.Ask(fixindex.BlobIDs(changes)...)
 	edits, err := fixindex.NextEdits(p.objects, changes)

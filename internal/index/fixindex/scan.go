@@ -18,23 +18,8 @@ const (
 	batch = 500
 )
 
-// linkOf reads a commit's message, and gives nil if it links to nothing.
-func linkOf(c *git.Commit) *Link {
-	m := gate.ParseMessage(c.Message)
-	l := &Link{Commit: c.ID, Subject: text.Clip(text.Line(m.Subject), 200), Reverts: m.Reverts()}
-	for _, marker := range m.Markers {
-		l.Markers = append(l.Markers, marker.Text)
-	}
-	if len(l.Markers) == 0 && l.Reverts == "" {
-		return nil
-	}
-	// A squash keeps its commits' markers in the body, under a title of its own.
-	l.Squash = len(m.Markers) > 1 || (len(m.Markers) == 1 && !strings.Contains(m.Subject, m.Markers[0].Text))
-	return l
-}
-
 func (x *Index) scan(ctx context.Context, objects *git.Objects, revs []string) ([]*Link, error) {
-	// The patterns only spare reading most commits; linkOf decides. A scanned tip may have been pruned.
+	// The patterns only spare reading most commits; gate.LinkOf decides. A scanned tip may have been pruned.
 	commits, err := x.repo.Commits(ctx, revs, "--ignore-missing", "--no-merges", "--reverse",
 		"--basic-regexp", "--regexp-ignore-case", "--grep=area *:", "--grep=log *:", "--grep=^This reverts commit ")
 	if err != nil {
@@ -47,7 +32,7 @@ func (x *Index) scan(ctx context.Context, objects *git.Objects, revs []string) (
 func (x *Index) link(ctx context.Context, objects *git.Objects, commits []*git.Commit) ([]*Link, error) {
 	var links []*Link
 	commits = slices.DeleteFunc(commits, func(c *git.Commit) bool {
-		l := linkOf(c)
+		l := gate.LinkOf(gate.Stored{ID: c.ID, Message: c.Message})
 		if l != nil {
 			links = append(links, l)
 		}

@@ -17,7 +17,7 @@ type segment struct {
 
 func pathKey(path string) undo.Key { return undo.Key(xxhash.Sum64String(path)) }
 
-func (l *Link) layout(c *cache.Codec) {
+func layout(l *Link, c *cache.Codec) {
 	c.String(&l.Commit)
 	c.String(&l.Subject)
 	c.String(&l.Reverts)
@@ -40,11 +40,11 @@ func newSegment(identity string, tips []string, links []*Link) segment {
 	rows := [][]byte{first.Row}
 	var pointers []cache.Pointer
 	for _, l := range links {
-		for _, k := range l.keys() {
+		for _, k := range keysOf(l) {
 			pointers = append(pointers, cache.Pointer{Key: uint64(k), Row: len(rows)})
 		}
 		var c cache.Codec
-		l.layout(&c)
+		layout(l, &c)
 		rows = append(rows, c.Row)
 	}
 	return segment{cache.New(identity, rows, pointers), tips}
@@ -89,7 +89,7 @@ func (s segment) links(rows []int) ([]*Link, error) {
 		row, _ := s.Row(i) // a damaged row is too short
 		c := cache.Reader(row)
 		links[n] = new(Link)
-		links[n].layout(&c)
+		layout(links[n], &c)
 		if err := c.Err(); err != nil {
 			return nil, err
 		}

@@ -1,3 +1,4 @@
+// Package config reads settings files in TOML, and the user's own settings.
 package config
 
 import (
@@ -12,6 +13,9 @@ import (
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/hint"
 )
+
+// MaxSize is the limit on a settings file.
+const MaxSize = 1 << 20
 
 // Setting is one key of a settings struct, whose fields are the file's tables.
 type Setting struct {

@@ -11,7 +11,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -148,24 +147,4 @@ func Fields(out []byte) []string {
 		return nil
 	}
 	return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00")
-}
-
-// Dirs are a repository's own folders, as absolute paths.
-type Dirs struct {
-	Git    string // this worktree's
-	Common string // shared by all worktrees
-	Hooks  string // where git looks for hooks
-}
-
-// Dirs asks git where its folders are.
-func (r Repo) Dirs(ctx context.Context) (Dirs, error) {
-	out, err := r.Line(ctx, "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--git-path", "hooks")
-	if err != nil {
-		return Dirs{}, err
-	}
-	paths := strings.Split(filepath.FromSlash(out), "\n")
-	if len(paths) != 3 {
-		return Dirs{}, hint.Add(fmt.Errorf("git gave unexpected paths: %q", out), "errlog needs git 2.31 or later")
-	}
-	return Dirs{paths[0], paths[1], paths[2]}, nil
 }

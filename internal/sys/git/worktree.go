@@ -50,15 +50,12 @@ func (r Repo) OnBranch(ctx context.Context) string {
 
 // Underway names the operation that the work tree is in the middle of, or returns "".
 func (r Repo) Underway(ctx context.Context) (string, error) {
-	dirs, err := r.Dirs(ctx)
-	if err != nil {
-		return "", err
-	}
+	dir, _ := r.Folders()
 	for _, sign := range [...][2]string{
 		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"},
 		{"sequencer", "cherry-pick or revert"}, {"BISECT_LOG", "bisect"},
 	} {
-		if _, err := os.Lstat(filepath.Join(dirs.Git, sign[0])); err == nil {
+		if _, err := os.Lstat(filepath.Join(dir, sign[0])); err == nil {
 			return sign[1], nil
 		}
 	}

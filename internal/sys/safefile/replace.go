@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/errlog-dev/errlog/internal/sys/git"
 )
 
 const (
@@ -21,8 +23,8 @@ const (
 // in the git folder, so that a killed process leaves nothing for git status to show.
 // If that folder is missing, read-only or on another disk, it makes it beside path.
 func (d Dir) replace(path string, data []byte, mode fs.FileMode, sync bool) error {
-	git := d.Path(".git")
-	if replaceFrom(cmp.Or(Pointer(git), git), path, data, mode, sync) == nil {
+	gitDir, _ := git.Repo{Dir: string(d)}.Folders()
+	if replaceFrom(gitDir, path, data, mode, sync) == nil {
 		return nil
 	}
 	return replaceFrom(filepath.Dir(path), path, data, mode, sync)
@@ -73,17 +75,4 @@ func sweep(folder string) {
 			_ = os.Remove(filepath.Join(folder, e.Name()))
 		}
 	}
-}
-
-// Pointer returns the folder that one of git's pointer files names, or "" if it is no such file.
-func Pointer(file string) string {
-	data, err := readRegular(file, file, 1<<20)
-	if err != nil {
-		return ""
-	}
-	target := filepath.FromSlash(strings.TrimRight(strings.TrimPrefix(string(data), "gitdir: "), "\r\n"))
-	if filepath.IsAbs(target) {
-		return target
-	}
-	return filepath.Join(filepath.Dir(file), target)
 }

@@ -1,7 +1,7 @@
 package check
 
 // Git takes tens of microseconds for each object, which in a log of thousands of
-// single files is most of the hook's time. So their contents are kept in one
+// entry files is most of the hook's time. So their contents are kept in one
 // file, by blob id.
 
 import (
@@ -16,19 +16,19 @@ import (
 )
 
 const (
-	singlesFile = "singles"
+	entryFilesCache = "singles"
 	// worthCaching is the number of objects that git reads in the time it takes to rewrite the file.
 	worthCaching = 48
 )
 
-func (r *logReader) readSingles(blobs []git.Blob) (entry.Log, error) {
-	if r.singles == nil {
-		r.singles = make(map[git.Blob]*entry.File, len(blobs))
+func (r *logReader) readEntryFiles(blobs []git.Blob) (entry.Log, error) {
+	if r.parsed == nil {
+		r.parsed = make(map[git.Blob]*entry.File, len(blobs))
 	}
 	files := make(entry.Log, len(blobs))
 	var unread []int
 	for i, b := range blobs {
-		if files[i] = r.singles[b]; files[i] == nil {
+		if files[i] = r.parsed[b]; files[i] == nil {
 			unread = append(unread, i)
 		}
 	}
@@ -47,7 +47,7 @@ func (r *logReader) readSingles(blobs []git.Blob) (entry.Log, error) {
 		if errs[n] != nil {
 			return nil, errs[n]
 		}
-		r.singles[blobs[i]] = files[i]
+		r.parsed[blobs[i]] = files[i]
 	}
 	return files, nil
 }
@@ -56,8 +56,8 @@ func (r *logReader) readSingles(blobs []git.Blob) (entry.Log, error) {
 func (r *logReader) contents(blobs []git.Blob, which []int) (map[string][]byte, error) {
 	contents := make(map[string][]byte, len(which))
 	if len(which) >= worthCaching {
-		data, _ := r.state.Read(singlesFile, 2*entry.MaxLog)
-		decodeSingles(data, contents)
+		data, _ := r.state.Read(entryFilesCache, 2*entry.MaxLog)
+		decodeEntryFiles(data, contents)
 	}
 	var missing []git.Blob
 	for _, i := range which {
@@ -80,13 +80,13 @@ func (r *logReader) contents(blobs []git.Blob, which []int) (map[string][]byte, 
 		contents[b.ID], left = blob.Data, left-blob.Size
 	}
 	if len(missing) >= worthCaching && len(which) == len(blobs) {
-		_ = r.state.Cache(singlesFile, encodeSingles(blobs, contents)) // it is only a cache
+		_ = r.state.Cache(entryFilesCache, encodeEntryFiles(blobs, contents)) // it is only a cache
 	}
 	return contents, nil
 }
 
-// encodeSingles writes each id and its contents behind their lengths, and a sum at the end.
-func encodeSingles(blobs []git.Blob, contents map[string][]byte) []byte {
+// encodeEntryFiles writes each id and its contents behind their lengths, and a sum at the end.
+func encodeEntryFiles(blobs []git.Blob, contents map[string][]byte) []byte {
 	var out []byte
 	for _, b := range blobs {
 		out = append(binary.AppendUvarint(out, uint64(len(b.ID))), b.ID...)
@@ -95,7 +95,7 @@ func encodeSingles(blobs []git.Blob, contents map[string][]byte) []byte {
 	return binary.LittleEndian.AppendUint64(out, xxhash.Sum64(out))
 }
 
-func decodeSingles(data []byte, into map[string][]byte) {
+func decodeEntryFiles(data []byte, into map[string][]byte) {
 	end := len(data) - 8
 	if end < 0 || xxhash.Sum64(data[:end]) != binary.LittleEndian.Uint64(data[end:]) {
 		return

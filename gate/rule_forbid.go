@@ -1,7 +1,5 @@
 package gate
 
-// This file is half of rule 6: a change may not add a line that an entry forbids.
-
 import (
 	"fmt"
 	"regexp"
@@ -14,16 +12,20 @@ import (
 	"github.com/errlog-dev/errlog/internal/text/pathmatch"
 )
 
-// Forbids returns a test for the code files that some entry's FORBID covers.
-func (p *Policy) Forbids(log entry.Log) func(path string) bool {
+// RuleForbid is broken by a change that adds a line which an entry forbids.
+const RuleForbid Rule = "forbid"
+
+// underForbid lists the changes to code that some entry's FORBID covers.
+func (j *judge) underForbid() []Change {
 	var files []string
-	for e := range log.All() {
+	for e := range j.Log.All() {
 		if len(e.Forbid) > 0 {
 			files = append(files, forbiddenIn(e)...)
 		}
 	}
-	covered := pathmatch.Files(files)
-	return func(path string) bool { return covered.Match(path) && p.IsCode(path) }
+	matcher := pathmatch.Files(files)
+	covered := func(path string) bool { return matcher.Match(path) && j.policy.IsCode(path) }
+	return slices.DeleteFunc(slices.Clone(j.Changes), func(c Change) bool { return !covered(c.Path) && !covered(c.OldPath) })
 }
 
 func forbiddenIn(e *entry.Entry) []string {
@@ -34,45 +36,50 @@ func forbiddenIn(e *entry.Entry) []string {
 }
 
 func (j *judge) forbid() *Problem {
-	if j.replaysHistory() || len(j.Edits) == 0 {
+	if j.replaysHistory() || !j.code {
 		return nil
 	}
-	diffs := make([]lineDiff, len(j.Edits))
-	for i, e := range j.Edits {
-		diffs[i] = diffLines(e)
+	var diffs []lineDiff
+	for _, e := range j.Repo.Edits(j.underForbid()) {
+		diffs = append(diffs, diffLines(e))
+	}
+	if len(diffs) == 0 {
+		return nil
 	}
 	for e := range j.Log.All() {
 		if len(e.Forbid) == 0 {
 			continue
 		}
-		j.warnOfRenames(e)
+		j.warnOfRenames(e, diffs)
 		line, pattern := firstMatch(j.addedUnder(e, diffs), e.Forbid)
 		switch {
 		case pattern == "":
 		case j.names(e):
-			j.Exemptions = append(j.Exemptions, fmt.Sprintf("adds a line that %q forbids, on purpose", brief(e.Area)))
+			j.exempt(fmt.Sprintf("adds a line that %q forbids, on purpose", brief(e.Area)))
 		default:
-			return &Problem{RuleForbid, fmt.Sprintf(
-				"this change adds a line that %q forbids%s\n  FORBID: %s\n  CAUSE: %s\n  FIX: %s\n"+
-					"hint: write it as the FIX says; to add it on purpose, put %s in the commit message",
-				brief(e.Area), quoteLine(line.Path, line.Number, '+', line.Text), brief(pattern), brief(e.Cause), brief(e.Fix), MarkerFor(e),
-			), line.Path, line.Number}
+			return &Problem{
+				Rule: RuleForbid, File: line.Path, Line: line.Number,
+				Message: fmt.Sprintf("this change adds a line that %q forbids%s\n  FORBID: %s\n  CAUSE: %s\n  FIX: %s",
+					brief(e.Area), quoteLine(line.Path, line.Number, '+', line.Text), brief(pattern), brief(e.Cause), brief(e.Fix)),
+				Hints: []string{"write it as the FIX says; to add it on purpose, put " + MarkerFor(e) + " in the commit message"},
+			}
 		}
 	}
 	return nil
 }
 
 // warnOfRenames tells when a file leaves the entry's FILES, where its FORBID would lapse unseen.
-func (j *judge) warnOfRenames(e *entry.Entry) {
+func (j *judge) warnOfRenames(e *entry.Entry, diffs []lineDiff) {
 	files := pathmatch.Files(forbiddenIn(e))
-	i := slices.IndexFunc(j.Edits, func(d Edit) bool {
+	i := slices.IndexFunc(diffs, func(d lineDiff) bool {
 		return d.OldPath != d.Path && files.Match(d.OldPath) && !files.Match(d.Path) && j.policy.IsCode(d.Path)
 	})
 	if i >= 0 {
-		j.Warnings = append(j.Warnings, Problem{RuleForbid, fmt.Sprintf(
-			"%s is now %s, which the FORBID of %q does not cover\nhint: keep it covered: give the entry's FILES anew with errlog edit %s --file PATH",
-			text.Line(j.Edits[i].OldPath), text.Line(j.Edits[i].Path), brief(e.Area), e.ID(),
-		), j.Edits[i].Path, 1})
+		j.warn(&Problem{
+			Rule: RuleForbid, File: diffs[i].Path, Line: 1,
+			Message: fmt.Sprintf("%s is now %s, which the FORBID of %q does not cover", text.Line(diffs[i].OldPath), text.Line(diffs[i].Path), brief(e.Area)),
+			Hints:   []string{"keep it covered: give the entry's FILES anew with errlog edit " + e.ID() + " --file PATH"},
+		})
 	}
 }
 
@@ -120,7 +127,7 @@ func (j *judge) addedUnder(e *entry.Entry, diffs []lineDiff) []undo.Shown {
 				removed[key] += n
 			}
 		}
-		if covered(d.Path) && (len(j.Reported) == 0 || slices.Contains(j.Reported, d.Path)) {
+		if covered(d.Path) && j.reports(d.Path) {
 			added = append(added, d.added...)
 		}
 	}
@@ -133,9 +140,9 @@ func (j *judge) addedUnder(e *entry.Entry, diffs []lineDiff) []undo.Shown {
 
 // dropsForbidden reports whether the lines that go are ones that the entry forbids.
 // Their commit then named the entry to add them on purpose, and was no fix.
-func dropsForbidden(u Undone) bool {
+func dropsForbidden(u undone) bool {
 	gone := slices.DeleteFunc(slices.Clone(u.Lines), func(l undo.Shown) bool { return l.Sign != '-' })
-	_, pattern := firstMatch(gone, u.Entry.Forbid)
+	_, pattern := firstMatch(gone, u.entry.Forbid)
 	return pattern != ""
 }
 

@@ -1,6 +1,11 @@
-package config
+package project
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/errlog-dev/errlog/gate"
+	"github.com/errlog-dev/errlog/internal/text/hint"
+)
 
 func TestParseNamesTheCause(t *testing.T) {
 	const plainOnly = ": TOML takes only plain spaces and straight quotes"
@@ -16,7 +21,7 @@ func TestParseNamesTheCause(t *testing.T) {
 		"[gate]\nscope = “fixes”\n":          "2: unexpected character U+201C '“'" + plainOnly,
 		"[gate]\nscope =\u00a0\"fixes\"\r\n": "2: unexpected character U+00A0" + plainOnly,
 	} {
-		if _, err := Parse([]byte(src)); err == nil || err.Error() != File+":"+want {
+		if _, err := ParseConfig([]byte(src)); err == nil || hint.Explain(err) != gate.SettingsFile+":"+want {
 			t.Errorf("Parse(%q): %v; want %s", src, err, want)
 		}
 	}

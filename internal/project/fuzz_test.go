@@ -1,10 +1,11 @@
-package config
+package project
 
 import (
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 )
 
@@ -13,9 +14,9 @@ func FuzzParse(f *testing.F) {
 	f.Add("log = { rules = 'a/../../b', notes = '.GIT/config' }\n")
 	f.Add("\xff\xfe[\x00l\x00o\x00g\x00]\x00")
 	f.Fuzz(func(t *testing.T, src string) {
-		c, err := Parse([]byte(src))
+		c, err := ParseConfig([]byte(src))
 		if err != nil {
-			if !strings.HasPrefix(err.Error(), File+":") {
+			if !strings.HasPrefix(err.Error(), gate.SettingsFile+":") {
 				t.Errorf("the error names no file: %v", err)
 			}
 			return

@@ -1,0 +1,117 @@
+package gate
+
+import (
+	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/gate/undo"
+)
+
+// Stage is how far a change has got on its way into history.
+type Stage int
+
+const (
+	// Committed is a finished commit, as in a range or a push.
+	Committed Stage = iota
+	// Staged is the commit that git is making, as the commit-msg hook sees it.
+	Staged
+	// Uncommitted is the work tree. It has no message yet.
+	Uncommitted
+	// MessageOnly is a message with no change, which is taken to be one to code.
+	MessageOnly
+)
+
+// Commit is the facts that the gate judges.
+type Commit struct {
+	Stage   Stage
+	Message Message
+	Author  Author
+	Parents []Parent
+	// Changes are the differences from the first parent.
+	Changes []Change
+	// Reverting is true of a work tree in the middle of git revert.
+	Reverting bool
+	// Earlier are the commits before this one in its range, oldest first.
+	Earlier []Stored
+	// Only, if set, limits the report to these files. The other changes still tell a line that moved from one that went.
+	Only []string
+
+	// Log is the log after the commit. A file that did not change is the same *entry.File as in its parent's.
+	Log entry.Log
+	// ExpectsLog is true once the project has taken up errlog, so that deleting the log switches nothing off.
+	ExpectsLog bool
+	// Unversioned is true of a log that git ignores, of which no earlier state is known.
+	Unversioned bool
+	// Linted, if set, is Verdict.Linted of another commit. What the log shares with it is not linted again.
+	Linted *entry.File
+
+	// Repo answers what is too costly to gather for every commit. Without it, no file's contents are judged.
+	Repo Repo
+	// Fixes are the linked commits. It is nil if there are none.
+	Fixes Fixes
+	// MissingHistory says why Fixes may lack some, as in "this clone is shallow".
+	MissingHistory string
+}
+
+// Author is who wrote a commit.
+type Author struct{ Name, Email string }
+
+// Parent is a commit that the judged one builds on.
+type Parent struct {
+	ID  string
+	Log entry.Log
+}
+
+// Change is one changed path. The paths differ in a rename. The ids are git's
+// for the contents, and empty where that side is absent or is no regular file.
+type Change struct {
+	OldPath, Path string
+	OldID, ID     string
+}
+
+// Edit is a changed file's contents. A side that does not exist is empty.
+type Edit = undo.Edit
+
+// Stored is a commit's id and its whole message.
+type Stored struct{ ID, Message string }
+
+// Repo is the repository around a commit. A look-up that fails gives nothing; whoever
+// supplied the Repo keeps the error, and reports it in place of the verdict.
+type Repo interface {
+	// Edits reads both sides of changes. It leaves out binary and very large files.
+	Edits(changes []Change) []Edit
+	// File is the text of a file in a commit.
+	File(commit, path string) string
+	// Log is the log as a commit had it.
+	Log(commit string) entry.Log
+	// Unmerged lists the commits that a rebase could still rewrite, oldest first.
+	Unmerged() []Stored
+	// Unstaged is the log in the work tree.
+	Unstaged() Unstaged
+}
+
+// Unstaged is the log in the work tree, and what may have kept it out of a commit.
+type Unstaged struct {
+	Log entry.Log
+	// NamedPaths is true under git commit PATH, which leaves out what was staged.
+	NamedPaths bool
+	// Symlink is true if the log's main file is a symbolic link.
+	Symlink bool
+}
+
+// Fixes finds linked commits. Its look-ups fail as Repo's do.
+type Fixes interface {
+	// Find is quick, and lists the links on any branch that are filed under one of the lines.
+	Find(lines []undo.Key) []*Link
+	// Touching is Find for the links that changed one of the files.
+	Touching(paths []string) []*Link
+	// Ancestors lists all the links that a commit reaches, oldest first. It walks
+	// the whole history, so ask only once a quick look-up has found something.
+	Ancestors(commit string) []*Link
+}
+
+type noRepo struct{}
+
+func (noRepo) Edits([]Change) []Edit   { return nil }
+func (noRepo) File(_, _ string) string { return "" }
+func (noRepo) Log(string) entry.Log    { return nil }
+func (noRepo) Unmerged() []Stored      { return nil }
+func (noRepo) Unstaged() Unstaged      { return Unstaged{} }

@@ -1,0 +1,188 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/internal/text"
+)
+
+const (
+	// RuleUnlogged is broken by a marker in the subject that names no entry.
+	RuleUnlogged Rule = "unlogged"
+	// RuleMarker is broken by a fix that names no entry with an ERROR and a CAUSE.
+	RuleMarker Rule = "marker"
+)
+
+// NoCode is the exemption of a commit that changes no code.
+const NoCode = "no code changed"
+
+// namedIn lists the entries that the markers name.
+func (m Message) namedIn(log entry.Log) []*entry.Entry {
+	var entries []*entry.Entry
+	for _, marker := range m.Markers {
+		named := log.Find(marker.Text).Named()
+		if len(named) > 0 && !slices.Contains(entries, entry.Current(named)) {
+			entries = append(entries, entry.Current(named))
+		}
+	}
+	return entries
+}
+
+func (j *judge) marker() *Problem {
+	switch {
+	case j.isMerge():
+		return j.exempt("merge")
+	case j.Message.Reverts() != "":
+		return j.exempt("revert")
+	case j.Stage != Committed && j.Message.Amends() != "":
+		return j.exempt("to be squashed")
+	case j.policy.exempts(j.Author):
+		return j.exempt("author " + j.Author.Name)
+	case !j.code:
+		return j.exempt(NoCode)
+	}
+	problem := j.checkMarkers()
+	if problem != nil && j.Stage == Staged {
+		j.explainUnstaged(problem)
+	}
+	return problem
+}
+
+func (j *judge) checkMarkers() *Problem {
+	for _, m := range j.Message.Markers {
+		if m.Binding && len(j.Log.Find(m.Text).Named()) == 0 {
+			return Unnamed(j.Log, m.Text)
+		}
+	}
+	named := j.verdict.Entries
+	explained := slices.DeleteFunc(slices.Clone(named), func(e *entry.Entry) bool { return e.Error == "" || e.Cause == "" })
+	excuse := j.notAFix()
+	switch {
+	case len(explained) > 0:
+		return j.fixedBefore(explained, excuse == "")
+	case excuse != "":
+		return j.exempt(excuse)
+	case len(named) > 0:
+		e := named[0]
+		return &Problem{
+			Rule: RuleMarker, File: e.File.Path, Line: e.Line,
+			Message: fmt.Sprintf("the entry %q lacks its ERROR or its CAUSE", brief(e.Area)),
+			Hints:   []string{"errlog edit " + e.ID() + " --error TEXT --cause TEXT"},
+		}
+	}
+	return j.unmarked()
+}
+
+// notAFix says why a code commit needs no marker, if it does not.
+func (j *judge) notAFix() string {
+	kind, _ := j.Message.declared()
+	reason := j.Message.Trailer("Not-A-Fix")
+	switch {
+	case j.policy.Gate.Scope == "all-code", j.Message.SaysFix():
+		return ""
+	case kind != "" && j.policy.declares(kind):
+		return "type " + kind
+	case reason != "":
+		return "Not-A-Fix: " + reason
+	case j.policy.Gate.Scope == "fix-subjects":
+		return "the subject is not a fix's"
+	}
+	return ""
+}
+
+func (j *judge) unmarked() *Problem {
+	about := j.Message.Subject
+	if n := len(j.Message.Markers); n > 0 {
+		about = j.Message.Markers[n-1].Text
+	}
+	p := &Problem{Rule: RuleMarker, Message: "this fix names no logged error", Hints: []string{
+		"log it first: errlog add --area TEXT --error TEXT --cause TEXT",
+		"then stage the log, and put (AREA: <the same text>) in the commit message" + nearest(j.Log, about),
+	}}
+	undeclared := !j.Message.SaysFix()
+	if undeclared {
+		p.Message = "this commit changes code and names no logged error"
+	}
+	switch types := j.policy.Gate.Types; {
+	case j.Message.Amends() != "":
+		p.Hints = append(p.Hints, "the commit that it amends is not on this branch: squash it, or reword it")
+	case undeclared && j.policy.Gate.Scope == "fixes" && len(types) > 0:
+		p.Hints = append(p.Hints, fmt.Sprintf("if it fixes nothing, start the subject with its type, such as %q", types[0]+":"))
+	}
+	return p
+}
+
+// Unnamed explains why a text names no entry, and what to do.
+func Unnamed(log entry.Log, name string) *Problem {
+	shown := text.Clip(text.Line(name), 120)
+	if m := log.Find(name); m.Ambiguous {
+		return &Problem{
+			Rule: RuleUnlogged, Message: fmt.Sprintf("%q fits more than one AREA:%s", shown, Choices(m.Entries)),
+			Hints: []string{"give the whole AREA, or the id"},
+		}
+	}
+	return &Problem{Rule: RuleUnlogged, Message: fmt.Sprintf("no logged error is named %q", shown), Hints: []string{
+		"log it first: errlog add --area " + text.ShellQuote(shown) + " --error TEXT --cause TEXT",
+		"then stage the log with the fix" + nearest(log, name),
+	}}
+}
+
+// nearest lists the AREAs that a text may have meant, as further lines of a hint.
+func nearest(log entry.Log, name string) string {
+	if near := log.Nearest(name, 3); len(near) > 0 {
+		return "\nthe nearest logged AREAs:" + Choices(near)
+	}
+	return ""
+}
+
+// fixedBefore remarks on entries that were FIXED already: the error has come back.
+func (j *judge) fixedBefore(entries []*entry.Entry, needed bool) *Problem {
+	if len(j.Parents) == 0 || j.Unversioned {
+		return nil
+	}
+	var notes []string
+	for _, e := range entries {
+		// A longer SEEN shows that it was reopened and fixed again since.
+		stale := func(old *entry.Entry) bool {
+			return old.Date == e.Date && old.Status == entry.Fixed && len(old.Seen) >= len(e.Seen)
+		}
+		if e.Status == entry.Fixed && slices.ContainsFunc(j.Parents[0].Log.WithArea(e.Area), stale) {
+			notes = append(notes, fmt.Sprintf("%q was FIXED before (CAUSE: %s); if it came back, run errlog reopen %s",
+				brief(e.Area), brief(e.Cause), e.ID()))
+		}
+	}
+	if needed && j.policy.Gate.RequireOpen && len(notes) == len(entries) {
+		return &Problem{
+			Rule: RuleMarker, Message: notes[0], File: entries[0].File.Path, Line: entries[0].Line,
+			Hints: []string{"gate.require_open is set, so reopen it and stage the log"},
+		}
+	}
+	j.note(notes...)
+	return nil
+}
+
+// explainUnstaged rewords a refusal that the log in the work tree would not get.
+func (j *judge) explainUnstaged(p *Problem) {
+	disk := j.Repo.Unstaged()
+	trial := *j
+	trial.Log, trial.verdict = disk.Log, Verdict{Entries: j.Message.namedIn(disk.Log)}
+	if len(trial.verdict.Entries) == 0 || trial.checkMarkers() != nil {
+		return
+	}
+	e := trial.verdict.Entries[0]
+	p.File, p.Line = e.File.Path, e.Line
+	logged := fmt.Sprintf("%q is logged in %s", text.Clip(text.Line(e.Area), 120), p.File)
+	switch {
+	case disk.Symlink && p.File == j.policy.Log.File:
+		p.Message = p.File + " is a link, and git stores only the link"
+		p.Hints = []string{"set log.file in " + SettingsFile + " to the file itself"}
+	case disk.NamedPaths:
+		p.Message = logged + ", but this commit takes only the paths that it names"
+		p.Hints = []string{"git add " + text.ShellQuote(p.File) + ", and name it in the commit too"}
+	default:
+		p.Message = logged + ", but that is not staged"
+		p.Hints = []string{"git add " + text.ShellQuote(p.File) + ", then commit again"}
+	}
+}

@@ -1,0 +1,83 @@
+package gate
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/hint"
+)
+
+// Rule names what a commit broke.
+type Rule string
+
+// Problem is one thing that is wrong with a commit.
+type Problem struct {
+	Rule    Rule
+	Message string   // the first line says what is wrong; any others give the evidence
+	Hints   []string // the ways on
+	File    string
+	Line    int
+}
+
+// Text is the message with its hints below it.
+func (p Problem) Text() string { return hint.Format(p.Message, p.Hints...) }
+
+// Verdict is the gate's answer.
+type Verdict struct {
+	Refusal  *Problem
+	Warnings []Problem
+	// Skipped is true of a commit from before the log, to which no rule applies.
+	Skipped bool
+	// Entries are those that the markers name.
+	Entries []*entry.Entry
+	// Exemptions say why a rule let the commit through.
+	Exemptions []string
+	// Notes are worth a line, though nothing is wrong.
+	Notes []string
+	// Linted is the log's main file, if it was linted and has no errors.
+	Linted *entry.File
+}
+
+// OK reports whether the commit may land.
+func (v Verdict) OK() bool { return v.Refusal == nil }
+
+// Text is what there is to say of the verdict, each point after a prefix. A clean pass has nothing.
+func (v Verdict) Text(prefix string) string {
+	var b strings.Builder
+	for _, note := range v.Notes {
+		fmt.Fprintf(&b, "%snote: %s\n", prefix, note)
+	}
+	for _, w := range v.Warnings {
+		fmt.Fprintf(&b, "%swarning [%s]: %s\n", prefix, w.Rule, w.Text())
+	}
+	if p := v.Refusal; p != nil {
+		fmt.Fprintf(&b, "%sblocked [%s]: %s\n", prefix, p.Rule, p.Text())
+	}
+	return b.String()
+}
+
+// Choices lists the first few entries, a line each.
+func Choices(entries []*entry.Entry) string {
+	const most = 5
+	var b strings.Builder
+	for _, e := range entries[:min(len(entries), most)] {
+		b.WriteString("\n  " + e.Label())
+	}
+	if len(entries) > most {
+		fmt.Fprintf(&b, "\n  and %d more", len(entries)-most)
+	}
+	return b.String()
+}
+
+// MarkerFor is a marker that names the entry, and that is safe to paste into a shell.
+func MarkerFor(e *entry.Entry) string {
+	if marker := "(AREA: " + e.Area + ")"; len(marker) < 80 && !strings.ContainsAny(e.Area, "()\"'`$!\\") {
+		return marker
+	}
+	return "(AREA: " + e.ID() + ")"
+}
+
+// brief puts a value on one line of a message.
+func brief(value string) string { return text.Clip(text.Line(value), 200) }
