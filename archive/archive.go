@@ -84,23 +84,18 @@ func foldedAlready(log entry.Log, main *entry.File) map[*entry.Entry]bool {
 	if len(log) < 2 {
 		return folded
 	}
-	archived := byArea(entry.Log{main})
+	archived := map[string][]*entry.Entry{}
 	for e := range log.All() {
+		if e.File == main && e.Archived { // the main file comes first
+			archived[e.Area] = append(archived[e.Area], e)
+		}
 		for _, a := range archived[e.Area] {
-			if e.File != main && a.Archived && a.Equal(&e.Values) && a.Tidy() == strings.ReplaceAll(e.Tidy(), e.File.EOL, main.EOL) {
+			if e.File != main && a.Equal(&e.Values) && a.Tidy() == strings.ReplaceAll(e.Tidy(), e.File.EOL, main.EOL) {
 				folded[e] = true
 			}
 		}
 	}
 	return folded
-}
-
-func byArea(log entry.Log) map[string][]*entry.Entry {
-	entries := make(map[string][]*entry.Entry, log.Len())
-	for e := range log.All() {
-		entries[e.Area] = append(entries[e.Area], e)
-	}
-	return entries
 }
 
 // conserved reads the result back. Taking an entry out can bring stray lines up

@@ -86,12 +86,6 @@ func cutHeader(body string) (tag, area string, ok bool) {
 // cutField reads "NAME:". A name of errlog's is in any case and has its index in
 // bodySpecs. Any other must be in upper case, so that "KeyError:" stays text.
 func cutField(body string) (name string, known, length int) {
-	for i := range bodySpecs {
-		field := bodySpecs[i].Name
-		if n := len(field); len(body) > n && body[0] == field[0] && body[n] == ':' && body[:n] == field {
-			return field, i, n + 1 // as nearly every field is written
-		}
-	}
 	n, upper := 0, true
 	for ; n < len(body) && n < 24; n++ {
 		if c := body[n]; 'a' <= c && c <= 'z' {
@@ -104,10 +98,8 @@ func cutField(body string) (name string, known, length int) {
 	if !ok || n < 2 {
 		return "", -1, 0
 	}
-	for i := range bodySpecs {
-		if field := bodySpecs[i].Name; len(field) == n && hasPrefixFold(body, field) {
-			return field, i, n + colon
-		}
+	if known := rank(strings.ToUpper(body[:n])); known >= 0 {
+		return bodySpecs[known].Name, known, n + colon
 	}
 	if !upper || body[:n] == "AREA" {
 		return "", -1, 0

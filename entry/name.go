@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// MinLetters is the least that a part of an AREA needs to name it.
-const MinLetters = 4
+// minLetters is the least that a part of an AREA needs to name it.
+const minLetters = 4
 
 // Match is the entries that a text fits.
 type Match struct {
@@ -47,13 +47,13 @@ func (l Log) Find(name string) Match {
 	}
 	var whole, part Match
 	var first []byte
-	partial := letters(name) >= MinLetters
+	letters := slices.DeleteFunc([]rune(name), func(r rune) bool { return !unicode.IsLetter(r) })
 	for _, f := range l {
 		for e, area := range f.containing(want) {
 			switch {
 			case isWhole(e, area, want, name):
 				whole.Entries = append(whole.Entries, e)
-			case partial:
+			case len(letters) >= minLetters:
 				if first == nil {
 					first = area
 				}
@@ -123,17 +123,17 @@ func Key(area string) string {
 // Current picks, of entries with one AREA, the one that is meant: the latest
 // that is not FIXED, or else the latest.
 func Current(entries []*Entry) *Entry {
-	best := entries[0]
-	for _, e := range entries[1:] {
-		if fixed, bestFixed := e.Status == Fixed, best.Status == Fixed; fixed != bestFixed {
-			if bestFixed {
-				best = e
-			}
-		} else if e.Date >= best.Date {
-			best = e
+	unresolved := slices.DeleteFunc(slices.Clone(entries), func(e *Entry) bool { return e.Status == Fixed })
+	if len(unresolved) > 0 {
+		entries = unresolved
+	}
+	latest := entries[0]
+	for _, e := range entries {
+		if e.Date >= latest.Date {
+			latest = e
 		}
 	}
-	return best
+	return latest
 }
 
 // Nearest lists up to n entries whose AREAs are spelled most like the text, and fairly like it.
@@ -224,14 +224,4 @@ func endWord(out []byte) []byte {
 		out = append(out, ' ')
 	}
 	return out
-}
-
-func letters(s string) int {
-	n := 0
-	for _, r := range s {
-		if unicode.IsLetter(r) {
-			n++
-		}
-	}
-	return n
 }

@@ -48,7 +48,7 @@ func (f *File) parse() {
 	starts := headerStarts(src, f.lineEnd()[0])
 	f.Entries = make([]Entry, len(starts))
 	parsers := make([]parser, 1+max(0, len(starts)-1)/batchSize)
-	read := func(i int) {
+	parallel.Runs(len(parsers), 1, func(i, _ int) {
 		from, to := 0, len(src)
 		if i > 0 {
 			from = starts[i*batchSize]
@@ -58,12 +58,7 @@ func (f *File) parse() {
 		}
 		parsers[i] = parser{file: f, room: f.Entries[i*batchSize:]}
 		parsers[i].run(from, to)
-	}
-	if len(parsers) == 1 {
-		read(0)
-	} else {
-		parallel.Each(len(parsers), func() func(int) { return read })
-	}
+	})
 	lines := 0
 	for i := range parsers {
 		for n := i * batchSize; n < min((i+1)*batchSize, len(starts)); n++ {
