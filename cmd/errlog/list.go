@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/entry"
-	"github.com/errlog-dev/errlog/internal/app/check"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
 	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/project"
@@ -74,7 +73,7 @@ func (c showCmd) Run(a *app, p *project.Project) error {
 	if err != nil {
 		return err
 	}
-	commits, err := check.CommitsOf(a.ctx, p, log, e, a.progress(readingFixes))
+	commits, err := fixindex.Commits(a.ctx, p, log, e, a.progress(readingFixes))
 	if err != nil {
 		a.warnf("the entry's commits are not known: %s", hint.Explain(err))
 	}

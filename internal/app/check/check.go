@@ -12,6 +12,7 @@ import (
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/index/fixindex"
+	"github.com/errlog-dev/errlog/internal/index/gitlog"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 )
@@ -25,7 +26,7 @@ type session struct {
 	project *project.Project // nil for a range, which needs no work tree
 	policy  *gate.Policy
 	objects *git.Objects
-	logs    logReader
+	logs    *gitlog.Reader
 	fixes   *fixindex.Index
 	offline bool // a partial clone could not fetch its fixes
 
@@ -45,7 +46,7 @@ type state struct {
 
 func newSession(repo Repo, objects *git.Objects, policy *gate.Policy) *session {
 	s := &session{repo: repo, policy: policy, objects: objects, states: map[string]state{}}
-	s.logs = logReader{objects: objects, names: policy.Log, state: project.StateIn(repo.CommonDir)}
+	s.logs = gitlog.NewReader(objects, policy.Log, project.StateIn(repo.CommonDir))
 	s.fixes = fixindex.Open(repo.Repo, repo.CommonDir, policy)
 	s.fixes.Progress = repo.Progress
 	return s
@@ -148,7 +149,7 @@ func (s *session) fillLogs(c *gate.Commit, src source) error {
 		before = c.Parents[0].Log
 	}
 	var err error
-	if c.Log, err = s.logs.after(before, src.changes, src.ready.logFiles); err != nil {
+	if c.Log, err = s.logs.After(before, src.changes, src.ready.logFiles); err != nil {
 		return err
 	}
 	c.ExpectsLog = c.ExpectsLog || len(c.Log) > 0
@@ -170,7 +171,7 @@ func (s *session) stateOf(commit string) (state, error) {
 	if known, ok := s.states[commit]; ok {
 		return known, nil
 	}
-	log, err := s.logs.at(commit)
+	log, err := s.logs.At(commit)
 	if err != nil {
 		return state{}, fmt.Errorf("reading the log of commit %.8s: %w", commit, err)
 	}

@@ -51,7 +51,7 @@ func (l *lookups) File(commit, path string) string {
 	return src
 }
 
-func (l *lookups) Log(commit string) entry.Log { return l.logs.old(commit) }
+func (l *lookups) Log(commit string) entry.Log { return l.logs.Old(commit) }
 
 func (l *lookups) Unmerged() []gate.Stored {
 	if l.unmerged != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/index/gitlog"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/config"
 	"github.com/errlog-dev/errlog/internal/sys/git"
@@ -88,7 +89,7 @@ func (repo Repo) policyOf(objects *git.Objects, r Range, commits []*git.Commit, 
 	plain.Log.File = cmp.Or(repo.LogFile, plain.Log.File)
 	candidates := []string{r.Base, commits[0].Parent()}
 	for _, c := range commits {
-		if touchesLog(plain.Log, c.Changes) || slices.ContainsFunc(c.Changes, func(ch git.Change) bool { return ch.Path == gate.SettingsFile }) {
+		if gitlog.Touched(plain.Log, c.Changes) || slices.ContainsFunc(c.Changes, func(ch git.Change) bool { return ch.Path == gate.SettingsFile }) {
 			candidates = append(candidates, c.ID)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/index/fixindex"
+	"github.com/errlog-dev/errlog/internal/index/gitlog"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/text/hint"
 )
@@ -116,7 +117,7 @@ func (w *walk) run(ctx context.Context) error {
 		if len(c.Parents) == 1 && w.policy.Gate.Undo != "off" && !w.fixes.Empty() {
 			guarded[i] = w.policy.Guarded(gateChanges(c.Changes))
 		}
-		ids = append(ids, blobIDs(written(w.policy.Log, c.Changes))...)
+		ids = append(ids, gitlog.BlobIDs(gitlog.Written(w.policy.Log, c.Changes))...)
 		ids = append(ids, fixindex.BlobIDs(gitChanges(guarded[i]))...)
 	}
 	stream.Ask(ids...)
@@ -156,12 +157,12 @@ func (w *walk) run(ctx context.Context) error {
 
 func (w *walk) fetch(stream *git.Objects, c *git.Commit, guarded []gate.Change) (next contents, err error) {
 	next = contents{logFiles: map[git.Blob]*entry.File{}, changes: guarded}
-	for _, b := range written(w.policy.Log, c.Changes) {
+	for _, b := range gitlog.Written(w.policy.Log, c.Changes) {
 		blob, err := stream.Next(entry.MaxLog)
 		if err != nil {
 			return next, err
 		}
-		if next.logFiles[b], err = parse(b.Path, blob, w.fetched); err != nil {
+		if next.logFiles[b], err = gitlog.Parse(b.Path, blob, w.fetched); err != nil {
 			return next, err
 		}
 		if b.Path == w.policy.Log.File {

@@ -12,6 +12,7 @@ import (
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/index/gitlog"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 )
@@ -45,7 +46,7 @@ func Staged(ctx context.Context, p *project.Project, messageFile string, progres
 	var group errgroup.Group
 	group.Go(func() (err error) {
 		src.changes, err = p.Git.Staged(ctx)
-		src.ready.logFiles = sameOnDisk(p, written(p.Config.Log, src.changes), main)
+		src.ready.logFiles = sameOnDisk(p, gitlog.Written(p.Config.Log, src.changes), main)
 		return err
 	})
 	group.Go(func() (err error) {
@@ -58,7 +59,7 @@ func Staged(ctx context.Context, p *project.Project, messageFile string, progres
 	}
 	defer s.close()
 	go main()
-	s.logs.like = func() *entry.File { return main().file }
+	s.logs.Like = func() *entry.File { return main().file }
 	src.head, src.parents, err = s.readHead()
 	if err == nil && len(src.parents) > 0 {
 		_, err = s.stateOf(src.parents[0])

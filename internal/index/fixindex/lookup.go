@@ -7,6 +7,7 @@ import (
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/gate/undo"
+	"github.com/errlog-dev/errlog/internal/index/gitlog"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 )
@@ -50,7 +51,7 @@ func atHead(ctx context.Context, p *project.Project, progress func(done, total i
 }
 
 // Commits lists the commits up to HEAD whose markers name an entry, oldest first.
-func Commits(ctx context.Context, p *project.Project, log entry.Log, e *entry.Entry, progress func(done, total int), logs func(*git.Objects) func(commit string) entry.Log) ([]Commit, error) {
+func Commits(ctx context.Context, p *project.Project, log entry.Log, e *entry.Entry, progress func(done, total int)) ([]Commit, error) {
 	// Most markers are the whole AREA of another entry, which shows without a search of the log.
 	others := map[string]bool{}
 	for other := range log.All() {
@@ -58,7 +59,7 @@ func Commits(ctx context.Context, p *project.Project, log entry.Log, e *entry.En
 	}
 	delete(others, entry.Key(e.Area))
 	links, err := atHead(ctx, p, progress, func(x *Index, objects *git.Objects) ([]*Link, error) {
-		history := gate.History{Log: log, LogAt: logs(objects)}
+		history := gate.History{Log: log, LogAt: gitlog.NewReader(objects, p.Config.Log, x.state).Old}
 		links, err := x.read(ctx, objects, segment.all)
 		return slices.DeleteFunc(links, func(l *Link) bool {
 			return !slices.ContainsFunc(l.Markers, func(marker string) bool {

@@ -116,7 +116,7 @@ func (p *project) replayReversals(when string, baseOf func(fix string) string) {
 // guarded lists the files in which a commit changes a line that the rule compares.
 func (p *project) guarded(c *git.Commit) []undo.Edit {
 	policy := gate.NewPolicy(gate.DefaultSettings())
-	changes := slices.DeleteFunc(slices.Clone(c.Changes), func(ch git.Change) bool { return !policy.IsCode(ch.Path) || !fixindex.Guarded(ch) })
+	changes := slices.DeleteFunc(slices.Clone(c.Changes), func(ch git.Change) bool { return !policy.IsCode(ch.Path) || !fixindex.Compared(ch) })
 	p.objects.Ask(fixindex.BlobIDs(changes)...)
 	edits, err := fixindex.NextEdits(p.objects, changes)
 	p.must(err)

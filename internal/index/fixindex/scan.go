@@ -69,7 +69,7 @@ func (x *Index) fill(ctx context.Context, objects *git.Objects, commits []*git.C
 		for _, ch := range code {
 			links[i].Files = append(links[i].Files, ch.Path)
 		}
-		c.Changes = slices.DeleteFunc(code, func(ch git.Change) bool { return !Guarded(ch) })
+		c.Changes = slices.DeleteFunc(code, func(ch git.Change) bool { return !Compared(ch) })
 		ids = append(ids, BlobIDs(c.Changes)...)
 	}
 	if err := x.prefetch(ctx, ids); err != nil {
@@ -87,8 +87,8 @@ func (x *Index) fill(ctx context.Context, objects *git.Objects, commits []*git.C
 	return nil
 }
 
-// Guarded reports whether a change to a code file can hold a fix, or undo one.
-func Guarded(c git.Change) bool { return c.OldID != c.ID && undo.Guards(c.Path) }
+// Compared reports whether a change to a code file can hold a fix, or undo one.
+func Compared(c git.Change) bool { return c.OldID != c.ID && undo.Guards(c.Path) }
 
 // BlobIDs lists the objects to ask for before NextEdits.
 func BlobIDs(changes []git.Change) []string {

@@ -1,4 +1,5 @@
-package check
+// Package gitlog reads the error log as commits have it.
+package gitlog
 
 import (
 	"cmp"
@@ -11,20 +12,25 @@ import (
 	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
-// logReader reads the log as commits have it.
-type logReader struct {
+// Reader reads the log of one commit after another, and parses only what differs from the last.
+type Reader struct {
 	objects *git.Objects
 	names   gate.LogSettings
 	state   safefile.Dir
 	parsed  map[git.Blob]*entry.File // parsed once, so that an unchanged file is the same in every commit
 	main    *entry.File              // the last main file read, and its id
 	mainID  string
-	// like, if set, gives a version of the main file that spares parsing all of the first one.
-	like func() *entry.File
+	// Like, if set, gives a version of the main file that spares parsing all of the first one.
+	Like func() *entry.File
 }
 
-// at reads a commit's log. It is empty if the commit has none.
-func (r *logReader) at(commit string) (entry.Log, error) {
+// NewReader reads through objects, and keeps a cache in errlog's folder inside .git.
+func NewReader(objects *git.Objects, names gate.LogSettings, state safefile.Dir) *Reader {
+	return &Reader{objects: objects, names: names, state: state, parsed: map[git.Blob]*entry.File{}}
+}
+
+// At reads a commit's log. It is empty if the commit has none.
+func (r *Reader) At(commit string) (entry.Log, error) {
 	found, err := r.objects.Read(entry.MaxLog, commit+":"+r.names.File, commit+":"+r.names.Dir())
 	if err != nil {
 		return nil, err
@@ -32,10 +38,10 @@ func (r *logReader) at(commit string) (entry.Log, error) {
 	var log entry.Log
 	if main := found[0]; main.Type == "blob" {
 		if main.ID != r.mainID {
-			if r.main == nil && r.like != nil {
-				r.main = r.like()
+			if r.main == nil && r.Like != nil {
+				r.main = r.Like()
 			}
-			f, err := parse(r.names.File, main, r.main)
+			f, err := Parse(r.names.File, main, r.main)
 			if err != nil {
 				return nil, err
 			}
@@ -54,25 +60,29 @@ func (r *logReader) at(commit string) (entry.Log, error) {
 	return append(log, files...), err
 }
 
-// old is at for a commit long past, whose unreadable log must not stop today's work.
-func (r *logReader) old(commit string) entry.Log {
-	log, _ := r.at(commit)
+// Old is At for a commit long past, whose unreadable log must not stop today's work.
+func (r *Reader) Old(commit string) entry.Log {
+	log, _ := r.At(commit)
 	return log
 }
 
-// parse is quicker when given a like version of the file.
-func parse(path string, blob git.Object, like *entry.File) (*entry.File, error) {
+// Parse reads one of the log's files. It is quicker when given a similar version of it.
+func Parse(path string, blob git.Object, like *entry.File) (*entry.File, error) {
 	switch {
 	case blob.ID == "":
-		return nil, hint.New("git does not have the contents of "+path, "run git fsck, or fetch again")
+		return nil, notInGit(path)
 	case blob.Data == nil:
 		return nil, safefile.TooLarge(path, entry.MaxLog)
 	}
 	return like.Revise(path, blob.Data)
 }
 
-// written lists the log's files that changes add or edit.
-func written(names gate.LogSettings, changes []git.Change) []git.Blob {
+func notInGit(path string) error {
+	return hint.New("git does not have the contents of "+path, "run git fsck, or fetch again")
+}
+
+// Written lists the log's files that changes add or edit.
+func Written(names gate.LogSettings, changes []git.Change) []git.Blob {
 	var blobs []git.Blob
 	for _, c := range changes {
 		if c.ID != "" && names.Holds(c.Path) && (c.ID != c.OldID || c.Path != c.OldPath) {
@@ -82,22 +92,23 @@ func written(names gate.LogSettings, changes []git.Change) []git.Blob {
 	return blobs
 }
 
-func touchesLog(names gate.LogSettings, changes []git.Change) bool {
+// Touched reports whether any of the changes is to the log.
+func Touched(names gate.LogSettings, changes []git.Change) bool {
 	return slices.ContainsFunc(changes, func(c git.Change) bool { return names.Holds(c.Path) || names.Holds(c.OldPath) })
 }
 
-// after is a log with the changes made. Ready has those of the new files that are parsed already.
-func (r *logReader) after(log entry.Log, changes []git.Change, ready map[git.Blob]*entry.File) (entry.Log, error) {
-	if !touchesLog(r.names, changes) {
+// After is a log with the changes made. Ready has those of the new files that are parsed already.
+func (r *Reader) After(log entry.Log, changes []git.Change, ready map[git.Blob]*entry.File) (entry.Log, error) {
+	if !Touched(r.names, changes) {
 		return log, nil
 	}
 	var files []*entry.File
-	for _, b := range written(r.names, changes) {
+	for _, b := range Written(r.names, changes) {
 		f := ready[b]
 		if f == nil {
 			blobs, err := r.objects.Read(entry.MaxLog, b.ID)
 			if err == nil {
-				f, err = parse(b.Path, blobs[0], r.main)
+				f, err = Parse(b.Path, blobs[0], r.main)
 			}
 			if err != nil {
 				return nil, err
@@ -120,7 +131,8 @@ func (r *logReader) after(log entry.Log, changes []git.Change, ready map[git.Blo
 	return log, nil
 }
 
-func blobIDs(blobs []git.Blob) []string {
+// BlobIDs lists the ids of blobs.
+func BlobIDs(blobs []git.Blob) []string {
 	ids := make([]string, len(blobs))
 	for i, b := range blobs {
 		ids[i] = b.ID
