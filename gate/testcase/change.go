@@ -45,14 +45,14 @@ type Line struct {
 func Compare(files []File) []Fate {
 	var old, now []Placed
 	for _, f := range files {
-		before, after := Find(f.OldPath, f.Old), Find(f.Path, f.New)
+		before, after := outline(f.OldPath, f.Old), outline(f.Path, f.New)
 		if f.OldPath == f.Path {
 			before, after = withoutEqual(before, after), withoutEqual(after, before)
 		}
-		for _, t := range before {
+		for _, t := range withOwnSkips(f.OldPath, before) {
 			old = append(old, Placed{f.OldPath, t})
 		}
-		for _, t := range after {
+		for _, t := range withOwnSkips(f.Path, after) {
 			now = append(now, Placed{f.Path, t})
 		}
 	}

@@ -14,11 +14,14 @@ type Print struct {
 	Lines []uint64
 	// New is true if the fix added the whole test.
 	New bool
+	// Skips are those that the test had then, such as for one platform.
+	Skips int
 }
 
 // Gave lists the tests that a change to a file adds or extends.
 func Gave(path, old, now string) []Print {
-	before := Find(path, old)
+	before, after := outline(path, old), outline(path, now)
+	before, after = withoutEqual(before, after), withoutEqual(after, before)
 	had := map[string]map[uint64]int{}
 	for _, t := range before {
 		if had[t.Name] == nil {
@@ -33,9 +36,9 @@ func Gave(path, old, now string) []Print {
 		bodies[t.body()] = true
 	}
 	var prints []Print
-	for _, t := range Find(path, now) {
+	for _, t := range withOwnSkips(path, after) {
 		counts, existed := had[t.Name]
-		p := Print{Path: path, Name: t.Name, New: !existed}
+		p := Print{Path: path, Name: t.Name, New: !existed, Skips: t.Skips}
 		for _, k := range t.keys() {
 			if counts[k] > 0 {
 				counts[k]--
@@ -62,6 +65,18 @@ func Leaf(name string) string {
 		return name[i+len(Separator):]
 	}
 	return name
+}
+
+// Names reports whether a name that a person or a runner gave stands for a test of the source.
+// Either may have more groups before it, and a runner adds parameters or a subtest after it.
+func Names(given, test string) bool {
+	if strings.HasSuffix(Separator+test, Separator+given) || strings.HasSuffix(given, Separator+test) {
+		return true
+	}
+	if i := strings.LastIndexAny(given, "[/"); i > 0 {
+		return Names(given[:i], test)
+	}
+	return false
 }
 
 func nameKey(name, path string) uint64 {

@@ -57,7 +57,7 @@ func (r *reader) read(from, to int, in scope) {
 		case matches(r.group, l) && in.depth < maxDepth:
 			next = r.end(i, to)
 			inner.prefix += r.name(r.group, i, next) + Separator
-			inner.skips += r.skips(first, i+1) + r.skipsOfGroup(i+1, next)
+			inner.skips += count(r.skip, r.lines[first:i+1]) + r.skipsOfGroup(i+1, next)
 			r.read(i+1, next, inner)
 		case matches(r.annotation, l):
 			i = r.end(i, to)
@@ -83,7 +83,7 @@ func (r *reader) testPattern(first, i int) *regexp.Regexp {
 func (r *reader) add(name string, first, head, end int, in scope) {
 	t := Test{
 		Name: in.prefix + name, Start: r.lines[first].number, End: r.lines[end-1].number,
-		Skips: in.skips + r.skips(first, end), lines: r.lines[first:end],
+		Skips: in.skips, lines: r.lines[first:end],
 	}
 	// A return at the top level of the body, with more below it, ends the test early.
 	if body := slices.IndexFunc(r.lines[head:end], func(l line) bool { return l.indent > r.lines[head].indent }); body > 0 {
@@ -109,10 +109,10 @@ func (r *reader) end(i, limit int) int {
 	return i
 }
 
-func (r *reader) skips(from, to int) int {
+func count(pattern *regexp.Regexp, lines []line) int {
 	n := 0
-	for _, l := range r.lines[from:to] {
-		if matches(r.skip, l) {
+	for _, l := range lines {
+		if matches(pattern, l) {
 			n++
 		}
 	}
@@ -128,7 +128,7 @@ func (r *reader) skipsOfGroup(from, to int) int {
 	if matches(r.test, l) || matches(r.group, l) || matches(r.annotation, l) {
 		return 0
 	}
-	return r.skips(from, from+1)
+	return count(r.skip, r.lines[from:from+1])
 }
 
 // name reads the name from the line that starts a test or a group.

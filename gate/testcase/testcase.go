@@ -34,7 +34,21 @@ func MayHold(path string) bool {
 }
 
 // Find lists a file's tests in order.
-func Find(path, contents string) []Test {
+func Find(path, contents string) []Test { return withOwnSkips(path, outline(path, contents)) }
+
+// withOwnSkips adds the marks in each test's own lines. That is the slow part
+// of reading a file, so it is left until the tests that matter are known.
+func withOwnSkips(path string, tests []Test) []Test {
+	if l := languageOf(path); l != nil && !isScript(path) {
+		for i := range tests {
+			tests[i].Skips += count(l.patterns().skip, tests[i].lines)
+		}
+	}
+	return tests
+}
+
+// outline is Find, but for the marks in the tests' own lines.
+func outline(path, contents string) []Test {
 	if contents == "" || !MayHold(path) {
 		return nil
 	}
