@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
@@ -15,7 +13,7 @@ type weight int
 const (
 	closing weight = iota - 1 // ends any failure of its tool
 	ordinary
-	naming   // says only which test failed, or just happens to come last
+	naming   // says only which test failed
 	troubled // holds a word such as "cannot"
 	stated   // has the form of a compiler's or a runtime's message
 )
@@ -23,10 +21,11 @@ const (
 const (
 	maxLine = 1000
 
-	labelWords = "error err fatal panic runtime uncaught unhandled exception e npm caused by"
+	labelWords = "error err fatal panic runtime uncaught unhandled exception e npm php caused by"
 
-	troubleWords = "error errors err failed failure fails fatal panic exception cannot can could unable invalid denied " +
-		"refused undefined unknown unexpected missing not no timeout timed exceeded fault aborted assertion overflow killed"
+	troubleWords = "error errors err failed failure fails fatal panic exception cannot can could couldn unable invalid denied " +
+		"refused undefined unknown unexpected missing not no timeout timed exceeded fault aborted assertion overflow killed " +
+		"rejected conflict unsupported illegal forbidden unauthorized"
 
 	// Lines that start so close any failure of their tool.
 	summaries = "exit status|exit code|command failed|command exited|process exited|could not compile|aborting due to|" +
@@ -34,81 +33,118 @@ const (
 		"the above exception|for more information|some errors have|fail|failures|errors|too many errors|" +
 		"failed in|error in|error during|errors during|interrupted|cc1|node.js|exited with|completed with|shellid|" +
 		"process didn|lifecycle script|a complete log|signal sigsegv|process group|code|errno|failuretype|exitcode|test failed|" +
-		"test suites|tests|ran all test|importerror while importing"
+		"test suites|tests|ran all test|importerror while importing|process completed with|elifecycle|failure build failed|" +
+		"build failed|automatic merge failed|failed to push some|test files|failed tests|failed examples|failed passed|" +
+		"problem error|problems|error and warnings|found error|found errors|examples failure|failed to compile"
 
 	codeWords = "raise throw return except if elif else def with assert for while try catch"
 )
 
+// line is one message, which may go on over the lines below it.
 type line struct {
 	tokens []token
 	weight weight
-	leads  bool // it ends in a colon
+	source []int      // the numbers of its lines in the output
+	values [][]string // for a failed assertion, the values on each of its lines
 }
 
 // reading is a failure's text with stack frames and quoted source set aside.
 type reading struct {
-	lines []line
-	sites []string // the project's own functions on the stack, innermost first
+	raw        []string
+	lines      []line
+	tests      []string // those that failed
+	sites      []string // the project's own functions on the stack, innermost first
+	siteSource []int    // the numbers of the lines that give the first of them
+	open       bool     // the last message may go on
 }
 
-func read(output string) reading {
-	var r reading
-	raw := strings.Split(strings.ReplaceAll(strings.ReplaceAll(ansi.Strip(output), "\r\n", "\n"), "\r", "\n"), "\n")
-	open := -1 // the message that a compiler's label belongs to
-	for i, s := range raw {
-		var previous, next string
-		if i > 0 {
-			previous = raw[i-1]
-		}
-		if i+1 < len(raw) {
-			next = raw[i+1]
-		}
-		s = s[:min(len(s), maxLine)]
-		if r.frame(s, next) {
-			continue
-		}
-		if label, quoted := gutter(s); quoted {
+func read(output string) *reading {
+	r := &reading{raw: splitLines(output)}
+	for i, s := range r.raw {
+		label, quoted := gutter(s)
+		switch {
+		case s == "":
+		case r.frame(i):
+			r.open = false
+		case quoted:
 			if _, rest, ok := strings.Cut(s, " fn "); ok { // rustc names no function, but may quote one
-				r.addSite(site(rest[:max(0, strings.IndexAny(rest, "(<"))], ""))
+				r.addSite(site(rest[:max(0, strings.IndexAny(rest, "(<"))], ""), i)
 			}
-			if tokens := tokenize(label); open >= 0 && len(tokens) > 0 {
-				tokens[0].sep = ':'
-				r.lines[open].tokens, open = append(r.lines[open].tokens, tokens...), -1
-			}
-			continue
+			r.extend(i, label)
+		case !isSource(s, r.at(i-1), r.at(i+1)):
+			r.readLine(i, strings.TrimSpace(s))
 		}
-		if isSource(s, previous, next) {
-			continue
-		}
-		if strings.HasPrefix(s, "During handling of") || strings.HasPrefix(s, "The above exception") {
-			// Python goes on to the exception that was not caught.
-			for i := range r.lines {
-				r.lines[i].weight = min(r.lines[i].weight, troubled)
-			}
-		}
-		l := weigh(s, previous)
-		l.leads = strings.HasSuffix(s, ":")
-		if len(l.tokens) == 0 {
-			continue
-		}
-		open = -1
-		if l.weight == stated {
-			open = len(r.lines)
-		}
-		r.lines = append(r.lines, l)
 	}
 	return r
 }
 
-// gutter recognises the source that gcc and rustc quote beside a bar, and returns
-// what rustc says under the place of the error.
+// at returns a line of the output, or "" beyond its ends.
+func (r *reading) at(i int) string {
+	if i < 0 || i >= len(r.raw) {
+		return ""
+	}
+	return r.raw[i]
+}
+
+func (r *reading) last() *line { return &r.lines[len(r.lines)-1] }
+
+// extend ends the last message with more words, if it is still open.
+func (r *reading) extend(i int, more string) {
+	if tokens := tokenize(more); r.open && len(tokens) > 0 && r.last().values == nil {
+		tokens[0].sep = ':'
+		r.last().tokens = append(r.last().tokens, tokens...)
+		r.last().source = append(r.last().source, i)
+		r.open = false
+	}
+}
+
+func (r *reading) readLine(i int, s string) {
+	if name := failingTestOn(s); name != "" {
+		r.tests = append(r.tests, name)
+		r.lines, r.open = append(r.lines, line{tokens: tokenize(s), weight: naming, source: []int{i}}), false
+		return
+	}
+	if r.open && r.last().values != nil && i-r.last().source[0] <= maxDetails && r.readDetail(i, s) {
+		return
+	}
+	if hasAnyPrefix(s, "During handling of", "The above exception") {
+		// Python goes on to the exception that was not caught.
+		for i := range r.lines {
+			r.lines[i].weight = min(r.lines[i].weight, troubled)
+		}
+	}
+	l := weigh(s, r.at(i-1))
+	l.source = []int{i}
+	// RSpec puts the message below the name of its class, and javac the name below its message.
+	if strings.HasPrefix(s, "symbol:") || r.open && r.last().source[0] == i-1 && strings.HasSuffix(r.at(i-1), ":") && l.values == nil {
+		r.extend(i, s)
+	} else if len(l.tokens) > 0 || l.values != nil {
+		r.lines, r.open = append(r.lines, l), l.weight == stated || l.weight == troubled
+	}
+}
+
+// readDetail reports whether a line belongs to the assertion above it, and keeps its values.
+func (r *reading) readDetail(i int, s string) bool {
+	if !isDetail(s) {
+		return weigh(s, "").weight == ordinary
+	}
+	if values := valuesIn(s); len(values) > 0 {
+		r.last().values = append(r.last().values, values)
+		r.last().source = append(r.last().source, i)
+	}
+	return true
+}
+
+// gutter recognises the source that compilers and test runners quote beside a
+// bar, and returns what rustc says under the place of the error.
 func gutter(s string) (label string, quoted bool) {
 	s = strings.TrimSpace(s)
 	if strings.HasPrefix(s, "--> ") {
 		return "", true
 	}
 	rest, quoted := strings.CutPrefix(strings.TrimLeft(s, "0123456789 +>"), "|")
-	if rest = strings.TrimLeft(rest, " |_-"); strings.HasPrefix(rest, "^") {
+	rest = strings.TrimLeft(rest, " |_-")
+	if strings.HasPrefix(rest, "^") {
 		label = strings.TrimLeft(rest, "^~- ")
 	}
 	if strings.HasPrefix(label, "help") {
@@ -120,30 +156,31 @@ func gutter(s string) (label string, quoted bool) {
 // isSource recognises a quoted line of the program, whose strings are not errors that happened.
 func isSource(s, previous, next string) bool {
 	first, _, _ := strings.Cut(strings.TrimSpace(s), " ")
-	indented := strings.HasPrefix(s, " ") || strings.HasPrefix(s, "\t")
-	return strings.HasPrefix(s, ">   ") || indented && text.Among(first, codeWords) ||
-		indented && strings.HasPrefix(strings.TrimSpace(previous), `File "`) && indent(s) > indent(previous) ||
+	return strings.HasPrefix(s, ">   ") || first == "Failure/Error:" || indent(s) > 0 && text.Among(first, codeWords) ||
+		strings.HasPrefix(strings.TrimSpace(previous), `File "`) && indent(s) > indent(previous) ||
 		strings.Contains(next, "^") && strings.Trim(next, " \t^~") == ""
 }
 
 func indent(s string) int { return len(s) - len(strings.TrimLeft(s, " \t")) }
 
+// weigh reads a trimmed line by itself.
 func weigh(s, previous string) line {
-	s = strings.TrimSpace(s)
 	first, _, _ := strings.Cut(s, " ")
 	l := line{tokens: tokenize(s)}
-	if strings.HasSuffix(first, ":") && isLocation(strings.TrimSuffix(first, ":")) || first == "E" ||
-		strings.Contains(previous, "panicked at") && strings.HasSuffix(previous, ":") {
+	if startsAssertion(s) {
+		l.weight, l.values = stated, [][]string{valuesIn(s)}
+	}
+	if strings.HasSuffix(first, ":") && isLocation(strings.TrimSuffix(first, ":")) || first == "E" || isShell(first) ||
+		strings.Contains(s, ".sh: line ") || strings.Contains(previous, "panicked at") && strings.HasSuffix(previous, ":") {
 		l.weight = stated
 	}
-	if len(l.tokens) == 0 || text.Among(l.tokens[0].text, "warning note help hint ok pass passed run") && l.weight == ordinary {
-		return line{tokens: l.tokens}
+	if len(l.tokens) == 0 {
+		return l
 	}
-	if text.Among(l.tokens[0].text, "warning note") || strings.HasSuffix(l.tokens[0].text, "warning") {
+	word := l.tokens[0].text
+	if text.Among(word, "warn note") || strings.HasSuffix(word, "warning") || text.Among(word, "help hint ok pass passed run") && l.weight == ordinary ||
+		hasAnyPrefix(s, "✓", "✔", "npm warn", "npm WARN") {
 		return line{tokens: l.tokens}
-	}
-	if failsTest(s) {
-		return line{tokens: l.tokens, weight: naming}
 	}
 	// Labels come and go as people copy a message: "panic: runtime error: ".
 	for i := 1; i < len(l.tokens) && text.Among(l.tokens[i-1].text, labelWords); i++ {
@@ -152,19 +189,26 @@ func weigh(s, previous string) line {
 		}
 	}
 	switch {
-	case isSummary(l.tokens):
+	case l.values != nil:
+	case isSummary(l.tokens) && !strings.Contains(s, "No rule"), len(l.tokens) <= 2 && text.Among(lastOf(l.tokens).text, "error errors failed"):
 		l.weight = closing
-	case l.tokens[0].class:
+	case l.tokens[0].class || isErrorCode(l.tokens[0].text):
 		l.weight = stated
-	case l.weight == ordinary && slices.ContainsFunc(l.tokens, func(t token) bool { return t.class || text.Among(t.text, troubleWords) }):
+	case l.weight == ordinary && slices.ContainsFunc(l.tokens, isTrouble):
 		l.weight = troubled
 	}
 	return l
 }
 
-func failsTest(s string) bool {
-	return strings.HasSuffix(s, "... FAILED") || slices.ContainsFunc([]string{"--- FAIL: ", "FAILED ", "FAIL: ", "not ok ", "● "},
-		func(start string) bool { return strings.HasPrefix(s, start) })
+func lastOf(tokens []token) *token { return &tokens[len(tokens)-1] }
+
+func isShell(first string) bool {
+	name, _, labelled := strings.Cut(first[strings.LastIndexByte(first, '/')+1:], ":")
+	return labelled && text.Among(name, "sh bash -bash zsh dash fish")
+}
+
+func isTrouble(t token) bool {
+	return t.class || t.number || isErrorCode(t.text) || text.Among(t.text, troubleWords)
 }
 
 // isSummary reports whether a line only closes a failure, as "exit status 1" does.

@@ -2,7 +2,8 @@
 // written down before, whatever its paths, line numbers, addresses and times.
 //
 // The output is reduced to its messages. A logged error matches when it quotes
-// one of them, whole or by whole clauses, and nothing in it says otherwise.
+// one of them, whole or by whole clauses, and nothing in it says otherwise. A
+// failed assertion matches by its values or its test.
 package signature
 
 import (
@@ -26,33 +27,46 @@ const (
 // Failure is the signature of a command's output.
 type Failure struct {
 	messages []line
-	pairs    map[[2]string][]place // where each two words follow one another
+	others   map[string]bool       // the lines that do not read as errors
+	pairs    map[[2]string][]place // where each two words follow one another in the messages
 	sites    []string
+	tests    []string
 	output   string          // in lower case
-	words    map[string]bool // of the output, when first needed
+	words    map[string]bool // of the output
+	rawPairs map[uint64]bool // see mayMatch
 }
 
 type place struct{ message, token int }
 
+// ends cuts the middle out of a long output.
+func ends(output string) string {
+	if len(output) <= maxOutput {
+		return output
+	}
+	head, tail := output[:maxOutput/2], output[len(output)-maxOutput/2:]
+	// Half a line could be half a secret, which nothing would know for one.
+	return head[:max(0, strings.LastIndexAny(head, " \n"))] + "\n" + tail[strings.IndexAny(tail, " \n")+1:]
+}
+
 // Of reads a failure's output.
 func Of(output string) *Failure {
-	if len(output) > maxOutput {
-		output = output[:maxOutput/2] + "\n" + output[len(output)-maxOutput/2:]
+	r := read(ends(output))
+	f := &Failure{
+		others: map[string]bool{}, pairs: map[[2]string][]place{}, words: map[string]bool{}, rawPairs: map[uint64]bool{},
+		sites: r.sites, tests: r.tests, output: strings.ToLower(strings.Join(r.raw, "\n")),
 	}
-	r := read(output)
-	f := &Failure{pairs: map[[2]string][]place{}, sites: r.sites, output: strings.ToLower(output)}
 	r.lines = slices.DeleteFunc(r.lines, func(l line) bool { return l.weight == closing })
-	if n := len(r.lines); n > 0 && !slices.ContainsFunc(r.lines, func(l line) bool { return l.weight > ordinary }) {
-		r.lines[n-1].weight = naming
+	if len(r.lines) > 0 && !slices.ContainsFunc(r.lines, func(l line) bool { return l.weight > ordinary }) {
+		r.last().weight = naming // programs tend to say last why they stop
 	}
 	seen := map[string]bool{}
 	for _, l := range r.lines {
+		key := join(l.tokens)
 		if l.weight == ordinary {
-			continue
-		}
-		l.tokens = withoutHint(l.tokens)
-		if key := join(l.tokens); !seen[key] {
+			f.others[key] = true
+		} else if !seen[key] || l.values != nil {
 			seen[key] = true
+			l.tokens = withoutHint(l.tokens)
 			f.messages = append(f.messages, l)
 		}
 	}
@@ -66,6 +80,12 @@ func Of(output string) *Failure {
 			f.pairs[pair] = append(f.pairs[pair], place{m, i - 1})
 		}
 	}
+	for word := range strings.FieldsFuncSeq(f.output, endsWord) {
+		f.words[word] = true
+	}
+	for pair := range wordPairs(f.output) {
+		f.rawPairs[pair] = true
+	}
 	return f
 }
 
@@ -77,124 +97,17 @@ func (f *Failure) Evident() bool {
 // Mentions reports whether the output holds this text, in any letter case.
 func (f *Failure) Mentions(s string) bool { return strings.Contains(f.output, strings.ToLower(s)) }
 
-// Match is a logged error's agreement with one of a failure's messages.
-type Match struct {
-	Message int // which one, in the order of the output
-	Score   int // higher when more agrees
-}
-
-// Match compares the text of a logged error with the failure.
-func (f *Failure) Match(logged string) (best Match, ok bool) {
-	if !f.mayMatch(logged) {
-		return best, false
-	}
-	e := readLogged(logged)
-	for at := 0; at+1 < len(e.tokens); at++ {
-		for _, p := range f.pairs[[2]string{e.tokens[at].text, e.tokens[at+1].text}] {
-			message := f.messages[p.message]
-			q, longest := quoteAt(message.tokens, p.token, e.tokens, at)
-			if !longest || message.weight < e.weight {
-				continue
-			}
-			if score := f.score(q, e); score > best.Score {
-				best = Match{p.message, score}
-			}
-		}
-	}
-	return best, best.Score > 0
-}
-
-// mayMatch spares most entries a full reading when the failure has few words to look for.
-func (f *Failure) mayMatch(logged string) bool {
-	if len(f.pairs) > 100 {
-		return true
-	}
-	logged = strings.ToLower(logged)
-	for pair := range f.pairs {
-		if strings.Contains(logged, pair[0]) && strings.Contains(logged, pair[1]) {
-			return true
-		}
-	}
-	return false
-}
-
-// loggedError is the text of an entry as one run of words, since people wrap lines.
-type loggedError struct {
-	tokens []token
-	site   string
-	weight weight // of the lines that count, when it holds a whole output
-}
-
-func readLogged(logged string) loggedError {
-	r := read(logged)
-	var e loggedError
-	if len(r.sites) > 0 {
-		e.site = r.sites[0]
-	}
-	for i, l := range r.lines {
-		l.tokens[0].sep = '\n'
-		if i > 0 && r.lines[i-1].leads {
-			l.tokens[0].sep = ':'
-		}
-		e.tokens = append(e.tokens, l.tokens...)
-		if l.weight == stated && strings.Count(logged, "\n") > 2 {
-			e.weight = stated
-		}
-	}
-	return e
-}
-
-// score is zero unless the quote shows the same error.
-func (f *Failure) score(q quote, e loggedError) int {
-	if !q.wholeClauses() || q.contradicted() {
-		return 0
-	}
-	words := q.words()
-	prose := slices.Concat(e.tokens[:q.at], q.after())
-	placed := slices.ContainsFunc(prose, func(t token) bool { return t.code })
-	confirmed := slices.ContainsFunc(prose, func(t token) bool { return t.code && f.hasWord(lastPart(t.text)) })
-	if e.site != "" {
-		placed, confirmed = true, slices.Contains(f.sites, e.site)
-	}
-	score := 2 * len(words)
-	if confirmed {
-		score += 5
-	}
-	if slices.ContainsFunc(words, isSpecific) {
-		return score
-	}
-
-	// A message such as "index out of range" comes from many places, so the
-	// rest of the entry has to agree with the rest of the output.
-	omitted := slices.Concat(q.message[:q.from], q.message[q.to:])
-	inProse := func(t token) bool { return slices.ContainsFunc(prose, func(p token) bool { return p.text == t.text }) }
-	foreign := func(t token) bool { return isSpecific(t) && !f.hasWord(t.text) }
-	switch {
-	case placed && !confirmed && len(f.sites) > 0:
-	case len(words) >= 3 && slices.ContainsFunc(omitted, func(t token) bool { return isSpecific(t) && inProse(t) }):
-		return score + 5
-	case slices.ContainsFunc(omitted, isSpecific) && (!confirmed || slices.ContainsFunc(prose, foreign)):
-	case confirmed, len(words) >= 3 && len(words) >= len(omitted)-1:
-		return score
-	}
-	return 0
-}
-
 // hasWord reports whether the output has each part of a dotted name.
 func (f *Failure) hasWord(name string) bool {
-	if f.words == nil {
-		f.words = map[string]bool{}
-		for word := range strings.FieldsFuncSeq(f.output, endsWord) {
-			f.words[word] = true
-		}
-	}
 	return !slices.ContainsFunc(strings.FieldsFunc(name, endsWord), func(part string) bool { return !f.words[part] })
 }
 
 func endsWord(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 // isSpecific reports whether a word names the thing at fault, such as a key or a file.
-func isSpecific(t token) bool { return t.name && !text.Among(t.text, commonNames+" "+codeWords) }
+func isSpecific(t token) bool {
+	return t.name && !text.Among(t.text, commonNames+" "+codeWords) && !isErrorCode(t.text)
+}
 
 // withoutHint cuts a message where the tool starts to guess at a remedy, which
 // depends on the code around. A last word on its own is the name at fault.
@@ -205,8 +118,8 @@ func withoutHint(tokens []token) []token {
 			return tokens[:i]
 		}
 	}
-	if last := &tokens[len(tokens)-1]; last.sep == ':' && !last.class {
-		last.name = true
+	if n := len(tokens); n > 0 && tokens[n-1].sep == ':' && !tokens[n-1].class {
+		tokens[n-1].name = true
 	}
 	return tokens
 }

@@ -12,15 +12,19 @@ import (
 
 // token is a word of a message that stays the same from one run to the next.
 type token struct {
-	text  string // lower case
-	sep   rune   // the punctuation that starts a clause here, or 0
-	name  bool   // quoted alone, a file, or spelled as only an identifier is
-	code  bool   // spelled as a function or a variable
-	class bool   // names a kind of error: KeyError, E0308
+	text    string // lower case
+	sep     rune   // the punctuation that starts a clause here, or 0
+	name    bool   // quoted alone, a file, or spelled as only an identifier is
+	code    bool   // spelled as a function or a variable
+	class   bool   // names a kind of error: KeyError, E0308
+	number  bool   // a status or a version
+	capital bool   // starts with a capital letter
+	aside   bool   // in a pasted output, not part of the first message
 }
 
 const (
-	extensions = ".go .py .js .ts .tsx .jsx .mjs .rs .c .h .cpp .java .rb .sh .json .yaml .yml .toml .txt .csv .md .sql .db"
+	extensions = ".go .py .js .ts .tsx .jsx .mjs .rs .c .h .cpp .java .rb .sh .json .yaml .yml .toml .txt .csv .md .sql .db " +
+		".cjs .vue .php .cs .kt .html .css .xml .lock .log .env .gradle .so .o"
 
 	opening = "'\"`‘“"
 	breaks  = opening + "’”()[]{}<>,;=|!?*&…"
@@ -53,8 +57,9 @@ func tokenize(line string) []token {
 		}
 		word, rest := strings.TrimRight(line[:end], ".:"), line[end:]
 		millis := before == ',' && len(word) == 3 && strings.Trim(word, "0123456789") == "" // 10:11:12,404 ERROR
-		if t, ok := classify(word, line[len(word):], tokens); ok && !millis {
+		if t, ok := classify(word, line[len(word):], tokens); ok && !millis && !isPlace(word, tokens) {
 			t.sep, sep = sep, 0
+			t.capital = unicode.IsUpper(rune(word[0]))
 			t.name = t.name || !t.class && strings.ContainsRune(opening, before) && !strings.HasPrefix(rest, " ")
 			tokens = append(tokens, t)
 		}
@@ -77,21 +82,21 @@ func classify(word, after string, earlier []token) (token, bool) {
 	if isLocation(word) || isPlaced(word, after) {
 		return token{}, false
 	}
-	if at := strings.LastIndexAny(strings.TrimRight(word, `/\`), `/\`); at >= 0 {
-		if n := len(earlier); n > 0 && earlier[n-1].text == "from" { // "imported from" gives a place too
-			return token{}, false
-		}
-		return fileName(strings.TrimRight(word[at+1:], `/\`))
+	if strings.ContainsAny(strings.TrimRight(word, `/\`), `/\`) {
+		return pathName(word)
 	}
 	word = strings.TrimLeft(word, ".:-+#@^~")
+	if name, line, ok := strings.Cut(word, ":"); ok && line != "" && strings.Trim(line, "0123456789") == "" && isShell(word) {
+		word = name // zsh:1
+	}
 	if strings.IndexFunc(word, unicode.IsLetter) < 0 {
-		return token{text: word}, isStatus(word, after, earlier)
+		return token{text: word, number: true}, isStatus(word, after, earlier)
 	}
 	if isDigit(word[0]) || isGenerated(word) || strings.HasPrefix(word, "localhost:") || strings.Contains(word, "+0x") {
 		return token{}, false
 	}
 	if isClass(word) { // people leave out the module
-		return token{text: strings.ToLower(word[strings.LastIndex(word, ".")+1:]), class: true}, true
+		return token{text: strings.ToLower(lastPart(word)), class: true}, true
 	}
 	lower := strings.ToLower(word)
 	mixed := word[1:] != lower[min(1, len(lower)):] && word != strings.ToUpper(word)
@@ -103,6 +108,36 @@ func classify(word, after string, earlier []token) (token, bool) {
 	}
 	return t, true
 }
+
+// isPlace reports whether a word only says where the error was met, going by the words before it.
+func isPlace(word string, earlier []token) bool {
+	before := " " + join(earlier[max(0, len(earlier)-2):])
+	for _, lead := range []string{" imported by ", " required by ", " imported from ", " on endpoint ", " container name ", " by container "} {
+		if before == lead {
+			return true
+		}
+	}
+	isFile := strings.ContainsAny(word, `/\`) || text.Among(path.Ext(word), extensions)
+	return isFile && len(earlier) > 2 && strings.HasSuffix(before, " from ") || word == "REDACTED"
+}
+
+// pathName reads a word with a slash. A name such as extensions/v1beta1 or
+// @vue/core is kept whole, and a file of an npm package is known by the package.
+func pathName(word string) (token, bool) {
+	word = strings.TrimRight(strings.ReplaceAll(word, `\`, "/"), "/")
+	if at := strings.LastIndex(word, "node_modules/"); at >= 0 {
+		name, _, _ := strings.Cut(word[at+len("node_modules/"):], "/")
+		return fileName(name)
+	}
+	rooted := strings.ContainsAny(word[:1], "/.~") || strings.Contains(word, ":")
+	if rooted || strings.Count(word, "/") > 1 || text.Among(path.Ext(word), extensions) || isDigit(word[0]) || isGenerated(word) {
+		return fileName(path.Base(word))
+	}
+	return token{text: strings.ToLower(word), name: true}, true
+}
+
+// isErrorCode reports whether a lower-case word is a code such as ERR_PNPM_OUTDATED_LOCKFILE.
+func isErrorCode(word string) bool { return strings.HasPrefix(word, "err_") && word != "err_assertion" }
 
 // fileName keeps the last part of a path, less its digits: a missing
 // config.yaml is the same error in any folder, and a missing key.pem is not.
@@ -155,7 +190,7 @@ func isGenerated(word string) bool {
 }
 
 func isClass(word string) bool {
-	if strings.HasSuffix(word[1:], "Error") || strings.HasSuffix(word[1:], "Exception") {
+	if rest := word[min(1, len(word)):]; strings.HasSuffix(rest, "Error") || strings.HasSuffix(rest, "Exception") {
 		return true
 	}
 	code := strings.TrimRight(word, "0123456789")
@@ -173,7 +208,7 @@ func isStatus(word, after string, earlier []token) bool {
 	if len(earlier) > 0 {
 		previous = earlier[len(earlier)-1].text
 	}
-	if text.Among(previous, "status code errno http") {
+	if text.Among(previous, "status code errno http version") {
 		return true
 	}
 	titled := len(after) > 1 && after[0] == ' ' && 'A' <= after[1] && after[1] <= 'Z'

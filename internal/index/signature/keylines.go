@@ -1,0 +1,82 @@
+package signature
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/secret"
+)
+
+const (
+	maxKeyMessages = 3
+	maxKeyLines    = 12
+	maxKeyLine     = 300 // characters
+)
+
+// KeyLines keeps the few lines of an output that identify its failure: the first
+// test that failed, the first messages with their values, and the innermost of
+// the project's own stack frames. Secrets and home folders are masked. The
+// result is empty only if the output has no text.
+func KeyLines(output string) string {
+	// Secrets go first, as one may span lines of which only some are kept.
+	r := read(secret.Redact(ends(output)))
+	kept := r.keyMessages()
+	if len(kept) == 0 {
+		// Nothing reads as an error, and programs tend to say last why they stop.
+		for i := len(r.raw) - 1; i >= 0 && len(kept) < maxKeyMessages; i-- {
+			if r.raw[i] != "" {
+				kept = append(kept, i)
+			}
+		}
+	}
+	if i := slices.IndexFunc(r.lines, func(l line) bool { return l.weight == naming }); i >= 0 {
+		kept = slices.Insert(kept, 0, r.lines[i].source...)
+	}
+	kept = append(kept[:min(len(kept), maxKeyLines-len(r.siteSource))], r.siteSource...)
+	slices.Sort(kept)
+	var lines []string
+	for _, i := range slices.Compact(kept) {
+		lines = append(lines, text.Clip(text.Line(maskHome(r.raw[i])), maxKeyLine))
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+// keyMessages returns the numbers of the lines that make up the first messages.
+// Lines that only hold a word such as "cannot" come after those that state an error.
+func (r *reading) keyMessages() (numbers []int) {
+	seen := map[string]bool{}
+	for _, wanted := range []weight{stated, troubled} {
+		for _, l := range r.lines {
+			if key := join(l.tokens); l.weight == wanted && !seen[key] && len(seen) < maxKeyMessages {
+				seen[key] = true
+				numbers = append(numbers, l.source...)
+			}
+		}
+		if len(r.tests) > 0 && len(numbers) > 0 {
+			break // around a test's failure, those are only the runner's chatter
+		}
+	}
+	return numbers
+}
+
+var homeFolder = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		windows = `[A-Za-z]:[\\/]+Users[\\/]+(?:[^\\/\s'"]+ [^\\/\s'":]+\b[\\/]|[^\\/\s'":]+)` // a name may hold a space
+		unix    = `(?:/mnt/[a-z]|/[a-z]|/var)?/(?:home|Users)/[^/\s'":)]+|/root\b`
+	)
+	return regexp.MustCompile(`(^|[^\w./~-]|file:///?)(?:` + windows + `|` + unix + `)`)
+})
+
+// maskHome writes ~ for anyone's home folder, whose name is usually a person's.
+func maskHome(s string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.Count(home, string(os.PathSeparator)) > 1 {
+		s = strings.ReplaceAll(s, home+string(os.PathSeparator), "~"+string(os.PathSeparator))
+	}
+	return homeFolder().ReplaceAllStringFunc(s, func(found string) string {
+		return homeFolder().ReplaceAllString(found, "$1~") + found[len(strings.TrimRight(found, `\/`)):]
+	})
+}

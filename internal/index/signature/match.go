@@ -1,0 +1,191 @@
+package signature
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Match is a logged error's agreement with one of a failure's messages.
+type Match struct {
+	Message int // which one, in the order of the output; one past the last for a line that reads as no error
+	Score   int // higher when more agrees
+}
+
+// Scores for what is no quote. A quote scores two for each word.
+const (
+	codeScore      = 4
+	assertionScore = 20
+)
+
+// Match compares the text of a logged error with the failure.
+func (f *Failure) Match(logged string) (best Match, ok bool) {
+	if !f.mayMatch(logged) {
+		return best, false
+	}
+	e := readLogged(logged)
+	consider := func(message, score int) {
+		if score > best.Score {
+			best = Match{message, score}
+		}
+	}
+	quotes, swapped := f.quotes(e)
+	for m := range f.messages {
+		message := &f.messages[m]
+		if message.values != nil && f.sameAssertion(message, e) {
+			consider(m, assertionScore)
+		}
+		if swapped[m] {
+			continue
+		}
+		if sharesCode(message, e) {
+			consider(m, codeScore)
+		}
+		for _, q := range quotes[m] {
+			// Where one message is about another thing, the words around it prove nothing.
+			doubtful := len(swapped) > 0 || q.logged[q.at].aside
+			if (!doubtful || q.specific() && message.weight > naming) && f.counts(q, message, e) {
+				consider(m, f.score(q, e))
+			}
+		}
+	}
+	if len(swapped) == 0 {
+		consider(len(f.messages), f.wholeLineScore(e))
+	}
+	return best, best.Score > 0
+}
+
+// quotes finds, by message, each longest run of words that it shares with a
+// logged error, and the messages that have another name in the place of the logged one.
+func (f *Failure) quotes(e *loggedError) (quotes map[int][]quote, swapped map[int]bool) {
+	quotes, swapped = map[int][]quote{}, map[int]bool{}
+	for at := 0; at+1 < len(e.tokens); at++ {
+		for _, p := range f.pairs[[2]string{e.tokens[at].text, e.tokens[at+1].text}] {
+			if q, longest := quoteAt(f.messages[p.message].tokens, p.token, e.tokens, at); longest {
+				quotes[p.message] = append(quotes[p.message], q)
+			}
+		}
+	}
+	for m, all := range quotes {
+		// A logged output may hold several errors of one kind, of which this is one.
+		whole := slices.ContainsFunc(all, func(q quote) bool { return q.from == 0 && q.to == len(q.message) })
+		if !whole && f.messages[m].weight > naming && slices.ContainsFunc(all, quote.swapsName) {
+			swapped[m] = true
+		}
+	}
+	return quotes, swapped
+}
+
+// counts reports whether a quote is more than a test library's own words.
+func (f *Failure) counts(q quote, message *line, e *loggedError) bool {
+	if message.values == nil {
+		return true
+	}
+	if len(e.tests) > 0 && len(f.tests) > 0 && !shareTest(e.tests, f.tests) {
+		return false
+	}
+	own := slices.DeleteFunc(slices.Clone(q.words()), func(t token) bool { return isStock(t.text) })
+	return len(own) >= 3 || slices.ContainsFunc(own, isSpecific)
+}
+
+// sharesCode reports whether both texts have one error code, and do not name different things.
+func sharesCode(message *line, e *loggedError) bool {
+	inLogged := func(t token) bool {
+		return slices.ContainsFunc(e.tokens, func(l token) bool { return l.text == t.text })
+	}
+	if !slices.ContainsFunc(message.tokens, func(t token) bool { return isErrorCode(t.text) && inLogged(t) }) {
+		return false
+	}
+	return !slices.ContainsFunc(e.tokens, isSpecific) || slices.ContainsFunc(message.tokens, func(t token) bool { return isSpecific(t) && inLogged(t) })
+}
+
+// wholeLineScore finds a logged line among those of the output that do not read as errors.
+// A pasted output has such lines in common with any run of its program, so all of them must be there.
+func (f *Failure) wholeLineScore(e *loggedError) int {
+	if e.pasted {
+		return 0
+	}
+	words := 0
+	for _, l := range e.lines {
+		if f.others[join(l.tokens)] {
+			words += len(l.tokens)
+		} else if len(e.lines) > 2 || !strings.HasSuffix(e.raw[l.source[0]], ":") {
+			return 0
+		}
+	}
+	if words < 2 {
+		return 0
+	}
+	return 2 * words
+}
+
+// mayMatch spares most entries a full reading, which the hook after a failed
+// command needs on a large log. Any match has two words in a row from the output.
+func (f *Failure) mayMatch(logged string) bool {
+	for pair := range wordPairs(logged) {
+		if f.rawPairs[pair] {
+			return true
+		}
+	}
+	return false
+}
+
+// wordPairs yields a hash of each two runs of letters and digits that follow one another, in any letter case.
+func wordPairs(s string) iter.Seq[uint64] {
+	const multiplier = 1099511628211 // the prime of the FNV hash
+	return func(yield func(uint64) bool) {
+		var previous, word uint64
+		for _, r := range s + " " {
+			if r != '_' && !endsWord(r) {
+				word = (word ^ uint64(unicode.ToLower(r))) * multiplier
+				continue
+			}
+			if word == 0 {
+				continue
+			}
+			if previous != 0 && !yield(previous*multiplier^word) {
+				return
+			}
+			previous, word = word, 0
+		}
+	}
+}
+
+// score is zero unless the quote shows the same error.
+func (f *Failure) score(q quote, e *loggedError) int {
+	if !q.wholeClauses() || q.contradicted() {
+		return 0
+	}
+	words := q.words()
+	prose := slices.Concat(e.tokens[:q.at], q.after())
+	placed := slices.ContainsFunc(prose, func(t token) bool { return t.code })
+	confirmed := slices.ContainsFunc(prose, func(t token) bool { return t.code && f.hasWord(lastPart(t.text)) })
+	if len(e.sites) > 0 {
+		placed, confirmed = true, slices.Contains(f.sites, e.sites[0])
+	}
+	score := 2 * len(words)
+	if confirmed {
+		score += 5
+	}
+	if q.specific() {
+		return score
+	}
+
+	// A message such as "index out of range" comes from many places, so the
+	// rest of the entry has to agree with the rest of the output.
+	omitted := slices.Concat(q.message[:q.from], q.message[q.to:])
+	inProse := func(t token) bool { return slices.ContainsFunc(prose, func(p token) bool { return p.text == t.text }) }
+	foreign := func(t token) bool { return isSpecific(t) && !f.hasWord(t.text) }
+	switch {
+	case placed && !confirmed && len(f.sites) > 0:
+	case q.distinctive():
+		return score
+	case len(words) >= 3 && slices.ContainsFunc(omitted, func(t token) bool { return isSpecific(t) && inProse(t) }):
+		return score + 5
+	case slices.ContainsFunc(omitted, isSpecific) && (!confirmed || slices.ContainsFunc(prose, foreign)):
+	case confirmed, len(words) >= 3 && len(words) >= len(omitted)-1:
+		return score
+	}
+	return 0
+}
