@@ -140,9 +140,9 @@ func (j *judge) addedUnder(e *entry.Entry, diffs []lineDiff) []undo.Shown {
 
 // dropsForbidden reports whether the lines that go are ones that the entry forbids.
 // Their commit then named the entry to add them on purpose, and was no fix.
-func dropsForbidden(u undone) bool {
-	gone := slices.DeleteFunc(slices.Clone(u.Lines), func(l undo.Shown) bool { return l.Sign != '-' })
-	_, pattern := firstMatch(gone, u.entry.Forbid)
+func (a affected) dropsForbidden() bool {
+	gone := slices.DeleteFunc(slices.Clone(a.Lines), func(l undo.Shown) bool { return l.Sign != '-' })
+	_, pattern := firstMatch(gone, a.entry.Forbid)
 	return pattern != ""
 }
 

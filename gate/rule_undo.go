@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate/undo"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/secret"
@@ -14,27 +13,19 @@ import (
 // RuleUndo is broken by a change that takes a logged fix out.
 const RuleUndo Rule = "undo"
 
-// MaxCompared is the number of changed files past which a commit is a sweep or
-// an import, and its lines are not compared with fixes.
+// MaxCompared is the number of changed files past which a commit is a sweep or an
+// import. It is then compared with fixes only if it undoes one in the fix's own files.
 const MaxCompared = 2000
 
 // Guarded lists the changes whose contents the undo rule reads.
 func (p *Policy) Guarded(changes []Change) []Change {
-	list := slices.DeleteFunc(slices.Clone(changes), func(c Change) bool {
+	return slices.DeleteFunc(slices.Clone(changes), func(c Change) bool {
 		return c.OldID == c.ID || !undo.Guards(c.Path) || !p.IsCode(c.OldPath)
 	})
-	if len(list) > MaxCompared {
-		return nil
-	}
-	return list
 }
 
-// undone is a logged fix that a change takes out.
-type undone struct {
-	undo.Finding
-	entry *entry.Entry
-	fix   *Link
-}
+// PartOfHistory says what missing history means for the undo rule.
+func PartOfHistory(why string) string { return why + ", so the undo rule saw only part of the history" }
 
 func (j *judge) undo() *Problem {
 	if j.policy.Gate.Undo == "off" {
@@ -43,77 +34,75 @@ func (j *judge) undo() *Problem {
 	if j.MissingHistory != "" && len(j.Only) == 0 {
 		j.note(PartOfHistory(j.MissingHistory))
 	}
-	if j.replaysHistory() {
-		return nil
-	}
 	var refusal *Problem
-	for _, u := range j.undoneFixes() {
-		reported := slices.ContainsFunc(u.Lines, func(l undo.Shown) bool { return j.reports(l.Path) })
+	for _, a := range j.affectedFixes() {
+		if j.amends(a.fix) || a.dropsForbidden() {
+			continue
+		}
+		if j.Stage != Staged {
+			j.verdict.Touched = append(j.verdict.Touched, a.touch())
+		}
 		switch {
-		case !reported, j.amends(u.fix), dropsForbidden(u):
-		case j.names(u.entry):
-			j.exempt(fmt.Sprintf("undoes the fix of %q on purpose", brief(u.entry.Area)))
-		case u.Sure && j.policy.Gate.Undo == "block" && refusal == nil:
-			refusal = u.problem()
+		case !a.undone:
+		case j.Message.Reverts() != "":
+			j.verdict.Undone = append(j.verdict.Undone, a.touch())
+			j.note(fmt.Sprintf("this revert takes out %s of %q", a.extent(), brief(a.entry.Area)))
+		case j.names(a.entry):
+			j.verdict.Undone = append(j.verdict.Undone, a.touch())
+			j.exempt(fmt.Sprintf("undoes %s of %q on purpose", a.extent(), brief(a.entry.Area)))
+		case a.Sure && j.policy.Gate.Undo == "block" && refusal == nil:
+			refusal = a.problem()
 		default:
-			j.warn(u.problem())
+			j.warn(a.problem())
 		}
 	}
 	return refusal
 }
 
-// PartOfHistory says what missing history means for the undo rule.
-func PartOfHistory(why string) string { return why + ", so the undo rule saw only part of the history" }
-
-// undoneFixes lists the fixes that the change takes out, the latest for each entry.
-func (j *judge) undoneFixes() []undone {
-	if j.Fixes == nil || len(j.Parents) == 0 {
-		return nil
-	}
-	parent := j.Parents[0].ID
-	change := undo.NewChange(j.Repo.Edits(j.policy.Guarded(j.Changes)))
-	before := func(path string) string { return j.Repo.File(parent, path) }
-	findings := map[string]undo.Finding{}
-	for _, l := range j.Fixes.Find(change.Disturbed()) {
-		finding, ok := change.Undoes(l.Fix, before)
-		if !ok && l.Squash {
-			finding, ok = change.Restores(l.Fix, before)
-		}
-		if ok {
-			findings[l.Commit] = finding
-		}
-	}
-	if len(findings) == 0 {
-		return nil
-	}
-
-	h := j.history(parent)
-	var found []undone
-	for i, l := range slices.Backward(h.Links) {
-		finding, ok := findings[l.Commit]
-		if !ok {
-			continue
-		}
-		for _, e := range h.Guards(i) {
-			if !slices.ContainsFunc(found, func(u undone) bool { return u.entry == e && (u.Sure || !finding.Sure) }) {
-				found = append(found, undone{finding, e, l})
-			}
-		}
-	}
-	return found
+func (a affected) touch() Touch {
+	return Touch{Entry: a.entry, Commit: a.fix.Commit, Subject: a.fix.Subject, Path: a.Lines[0].Path, Line: a.Lines[0].Number}
 }
 
-func (u undone) problem() *Problem {
-	verb := "may undo"
-	if u.Sure {
-		verb = "undoes"
+func (a affected) extent() string {
+	if a.Kind == undo.Whole {
+		return "the fix"
+	}
+	return "part of the fix"
+}
+
+func (a affected) problem() *Problem {
+	area, marker := fmt.Sprintf("%q", brief(a.entry.Area)), MarkerFor(a.entry)
+	what := "this change may undo " + a.extent() + " of " + area
+	hints := []string{"keep the fix; to undo it on purpose, put " + marker + " in the commit message"}
+	switch {
+	case a.inMerge:
+		verb := "may drop"
+		if a.Sure {
+			verb = "drops"
+		}
+		what = fmt.Sprintf("this merge %s %s of %s", verb, a.extent(), area)
+		hints = []string{a.wayBack(), "keep the fix; to drop it on purpose, put " + marker + " in the commit message"}
+	case a.Sure:
+		what = "this change undoes the fix of " + area
+	case a.Kind == undo.Deleted:
+		what = "this change deletes the fix of " + area + ", and puts nothing in its place"
+	case a.Kind == undo.OldLine:
+		what = "this change adds a line that the fix of " + area + " removed"
+		hints = []string{"keep the same bug out of the new line; if it is right here, put " + marker + " in the commit message"}
 	}
 	return &Problem{
-		Rule: RuleUndo, File: u.Lines[0].Path, Line: u.Lines[0].Number,
-		Message: fmt.Sprintf("this change %s the fix of %q%s\n  CAUSE: %s\n  fixed by %.8s %s",
-			verb, brief(u.entry.Area), quoteLines(u.Lines), brief(u.entry.Cause), u.fix.Commit, brief(u.fix.Subject)),
-		Hints: []string{"keep the fix; to undo it on purpose, put " + MarkerFor(u.entry) + " in the commit message"},
+		Rule: RuleUndo, File: a.Lines[0].Path, Line: a.Lines[0].Number, Hints: hints,
+		Message: fmt.Sprintf("%s%s\n  CAUSE: %s\n  fixed by %.8s %s", what, quoteLines(a.Lines), brief(a.entry.Cause), a.fix.Commit, brief(a.fix.Subject)),
 	}
+}
+
+// wayBack says how to get back the fix that a merge dropped.
+func (a affected) wayBack() string {
+	from := a.Lines[0].Path
+	if i := slices.IndexFunc(a.Lines, func(l undo.Shown) bool { return l.Path != from }); i >= 0 {
+		return fmt.Sprintf("the code has moved to %s; make the same fix there, as git show %.8s has it", text.Line(a.Lines[i].Path), a.fix.Commit)
+	}
+	return fmt.Sprintf("put the - lines back in place of any + lines; git show %.8s has the whole fix", a.fix.Commit)
 }
 
 // quoteLines quotes the first few lines that go, and the first few that come back.

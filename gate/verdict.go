@@ -32,12 +32,24 @@ type Verdict struct {
 	Skipped bool
 	// Entries are those that the markers name.
 	Entries []*entry.Entry
+	// Touched are the fixes whose lines the change rewrites or takes out. The commit hook does not look for them.
+	Touched []Touch
+	// Undone are the fixes that the commit is allowed to take out, as a revert or by naming their entries.
+	Undone []Touch
 	// Exemptions say why a rule let the commit through.
 	Exemptions []string
 	// Notes are worth a line, though nothing is wrong.
 	Notes []string
 	// Linted is the log's main file, if it was linted and has no errors.
 	Linted *entry.File
+}
+
+// Touch is a fix that a change has something to do with, and the first line concerned.
+type Touch struct {
+	Entry           *entry.Entry
+	Commit, Subject string // the fix's
+	Path            string
+	Line            int
 }
 
 // OK reports whether the commit may land.

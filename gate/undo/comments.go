@@ -10,25 +10,28 @@ type syntax struct {
 	hash, slashes, dashes bool // to the end of the line
 	stars, markup         bool // /* */ and <!-- -->
 	docstrings            bool
+	program               bool // a language for programs or pages, and not for data
 }
 
 func syntaxOf(name string) syntax {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".go", ".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".cu", ".m", ".mm", ".cs", ".java", ".kt", ".kts", ".scala", ".swift",
 		".groovy", ".gradle", ".rs", ".zig", ".dart", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".css", ".scss", ".less", ".proto":
-		return syntax{slashes: true, stars: true}
+		return syntax{slashes: true, stars: true, program: true}
 	case ".php", ".tf":
-		return syntax{hash: true, slashes: true, stars: true}
+		return syntax{hash: true, slashes: true, stars: true, program: true}
 	case ".py", ".pyi":
-		return syntax{hash: true, docstrings: true}
-	case ".rb", ".sh", ".bash", ".zsh", ".pl", ".r", ".ex", ".exs", ".yml", ".yaml", ".toml", ".cfg", ".txt":
+		return syntax{hash: true, docstrings: true, program: true}
+	case ".rb", ".sh", ".bash", ".zsh", ".pl", ".r", ".ex", ".exs":
+		return syntax{hash: true, program: true}
+	case ".yml", ".yaml", ".toml", ".cfg", ".txt":
 		return syntax{hash: true}
 	case ".sql":
-		return syntax{dashes: true, stars: true}
+		return syntax{dashes: true, stars: true, program: true}
 	case ".lua", ".hs", ".elm":
-		return syntax{dashes: true}
+		return syntax{dashes: true, program: true}
 	case ".html", ".xml", ".svg", ".vue", ".svelte":
-		return syntax{slashes: true, stars: true, markup: true}
+		return syntax{slashes: true, stars: true, markup: true, program: true}
 	}
 	return syntax{hash: true, slashes: true}
 }
@@ -41,11 +44,12 @@ type stripper struct {
 	at         int  // where the next line starts
 	commentEnd int  // where the last comment of several lines ends
 	opensBlock bool // whether a docstring could come next
+	spaced     bool // whether to keep the white space outside strings too
 	out        []byte
 }
 
 func newStripper(name, src string) *stripper {
-	return &stripper{syntax: syntaxOf(name), src: src, opensBlock: true, out: make([]byte, 0, 256)}
+	return &stripper{syntax: syntaxOf(name), src: src, opensBlock: true, out: make([]byte, 0, min(len(src), 256))}
 }
 
 // next strips the file's next line. It gives nothing for lone punctuation.
@@ -58,7 +62,9 @@ func (r *stripper) next(line string) []byte {
 	for i := max(0, r.commentEnd-start); i < len(line); i++ {
 		b := line[i]
 		if b <= ' ' {
-			if quote != 0 && i < lastQuote {
+			if r.spaced {
+				out = append(out, ' ')
+			} else if quote != 0 && i < lastQuote {
 				out = append(out, b)
 			}
 			afterSpace = true

@@ -2,18 +2,21 @@ package undo
 
 import "slices"
 
+// Kind is the way in which a change takes a fix back.
+type Kind int
+
+// The kinds of finding, from the strongest evidence down.
 const (
-	// minUnique is the length from which a line that stands once in a file is
-	// known by its text alone, wherever it has got to.
-	minUnique = 12
-	// minRare is the length from which text is unlikely to come back by chance.
-	minRare = 16
+	Whole   Kind = iota // at least half of the fix is undone
+	Part                // a smaller part is
+	Deleted             // the lines that it added go, and nothing takes their place
+	OldLine             // a distinctive line that it removed is written again
 )
 
-// Finding says that a change undoes at least half of a fix.
+// Finding says that a change takes a fix back.
 type Finding struct {
-	// Sure is true if old lines are back, or if deleting a fix that only added
-	// lines is at least half of the change to its files.
+	Kind Kind
+	// Sure is true if the evidence is enough to refuse the change.
 	Sure  bool
 	Lines []Shown
 }
@@ -30,54 +33,71 @@ type undone struct {
 // comparison is that of one change with one fix.
 type comparison struct {
 	*Change
+	fix            Fix
 	removed, moved map[Key]bool
 }
 
+func (c *Change) compare(fix Fix) comparison {
+	with := comparison{Change: c, fix: fix}
+	with.removed, with.moved = fix.lineSets()
+	return with
+}
+
+// own leaves out the lines that the fix only moved.
+func (c comparison) own(lines []Key) []Key {
+	return slices.DeleteFunc(slices.Clone(lines), func(k Key) bool { return c.moved[k] })
+}
+
 // Undoes compares the change with a fix. A fix is followed into another file only
-// if it has left its own; before gives a file's contents from before the change.
-func (c *Change) Undoes(fix Fix, before func(path string) string) (Finding, bool) {
-	found := c.undoneHunks(fix, before)
-	if !slices.ContainsFunc(found, func(u undone) bool { return len(u.back) > 0 }) {
-		// The lines moved again, but not to where they were before the fix.
-		found = slices.DeleteFunc(found, func(u undone) bool { return u.reordered })
+// if it has left its own.
+func (c *Change) Undoes(fix Fix) (Finding, bool) {
+	with := c.compare(fix)
+	found := with.undoneHunks()
+	if whole, ok := with.whole(found); ok {
+		return whole, true
 	}
+	if hunks := with.restoredHunks(found); len(hunks) > 0 {
+		return Finding{Kind: Part, Lines: show(hunks)}, true
+	}
+	if hunks := with.deletedHunks(); len(hunks) > 0 {
+		return Finding{Kind: Deleted, Lines: show(hunks)}, true
+	}
+	lines := show(with.oldLinesBack())
+	return Finding{Kind: OldLine, Lines: lines}, len(lines) > 0
+}
+
+// whole gives a finding if the undone hunks are at least half of the fix. It is sure if old lines
+// are back, or if deleting a fix that only added lines is at least half of the change to its files.
+func (c comparison) whole(found []undone) (Finding, bool) {
 	size := 0
 	for _, u := range found {
 		size += u.size()
 	}
-	if size == 0 || 2*size < fix.Size() {
+	if size == 0 || 2*size < c.fix.Size() {
 		return Finding{}, false
 	}
 	lines := show(found)
-	onlyAdded := !slices.ContainsFunc(fix, func(h Hunk) bool { return len(h.Removed) > 0 })
+	onlyAdded := len(c.removed) == 0
 	restored := slices.ContainsFunc(found, func(u undone) bool { return u.restored })
-	return Finding{restored || (onlyAdded && mostlyDeletes(found)), lines}, len(lines) > 0
+	return Finding{Whole, restored || (onlyAdded && mostlyDeletes(found)), lines}, len(lines) > 0
 }
 
-// Restores is Undoes for a squash, of which the fix may be any small part. It finds
-// the hunks whose old lines are back between both their neighbours, and is never sure.
-func (c *Change) Restores(squash Fix, before func(path string) string) (Finding, bool) {
-	lines := show(slices.DeleteFunc(c.undoneHunks(squash, before), func(u undone) bool {
-		return !u.restored || u.reordered || u.sides(u.into, u.Removed, +1) < 2 || !slices.Contains(u.back, u.oldLine())
-	}))
-	return Finding{Lines: lines}, len(lines) > 0
-}
-
-func (c *Change) undoneHunks(fix Fix, before func(path string) string) []undone {
-	with := comparison{Change: c}
-	with.removed, with.moved = fix.lineSets()
-	homes := map[string][]line{}
-	home := func(path string) []line {
-		if homes[path] == nil {
-			homes[path] = linesOf(path, before(path))
-		}
-		return homes[path]
+func (c comparison) undoneHunks() []undone {
+	found := c.eachHunk(c.undoes)
+	if !slices.ContainsFunc(found, func(u undone) bool { return len(u.back) > 0 }) {
+		// The lines moved again, but not to where they were before the fix.
+		return slices.DeleteFunc(found, func(u undone) bool { return u.reordered })
 	}
+	return found
+}
+
+// eachHunk tries each hunk of the fix in the files that may have it, and keeps the first success of each.
+func (c comparison) eachHunk(try func(*Hunk, *file) (undone, bool)) []undone {
 	var found []undone
-	for i := range fix {
-		h := &fix[i]
-		for _, f := range c.files {
-			if u, ok := with.undoes(h, f); ok && (f.holds(h) || !h.standsIn(home(h.Path))) {
+	for i := range c.fix {
+		h := &c.fix[i]
+		for _, f := range c.near(h) {
+			if u, ok := try(h, f); ok && (f.holds(h) || !h.standsIn(c.home(h.Path))) {
 				found = append(found, u)
 				break
 			}
@@ -113,8 +133,9 @@ func (c comparison) undoes(h *Hunk, f *file) (undone, bool) {
 	}
 	if left > 0 && joined == 0 {
 		// The code may have moved to another file, and lost the fix on the way.
-		if i := slices.IndexFunc(c.files, func(g *file) bool { return c.movedInto(h, g) }); i >= 0 {
-			u.into = c.files[i]
+		files := c.near(h)
+		if i := slices.IndexFunc(files, func(g *file) bool { return c.movedInto(h, g) }); i >= 0 {
+			u.into = files[i]
 		}
 	}
 	var removed, back int // weights
@@ -139,9 +160,9 @@ func (c comparison) undoes(h *Hunk, f *file) (undone, bool) {
 		}
 		added += k.weight()
 		switch {
-		case f.net[k] < 0 && c.net[k] < 0 && (removed > 0 || !f.reworded(k, c.removed)):
+		case c.goes(f, k) && (removed > 0 || !f.reworded(k, c.removed)):
 			gone, u.gone = gone+k.weight(), append(u.gone, k)
-			known = known || (k.weight() >= minUnique && f.oldCount(k) == -f.net[k])
+			known = known || f.unique(k)
 		case back >= minRare && joined == 2 && f.net[k] == 0 && f.oldCount(k) == 0:
 			edited += k.weight() // edited since the fix, but the old lines are back in exactly their place
 		}
@@ -180,8 +201,6 @@ func (c comparison) fixKeptBeside(u undone) bool {
 		return !c.removed[l.key] && most(shared(brought, l.tokens), len(brought))
 	})
 }
-
-func most(part, whole int) bool { return 3*part >= 2*whole }
 
 // movedInto reports whether a file gains the hunk's removed lines, beside a neighbour that only moved there.
 func (c comparison) movedInto(h *Hunk, f *file) bool {

@@ -1,7 +1,6 @@
 package undo
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/errlog-dev/errlog/internal/edit/splice"
@@ -21,18 +20,25 @@ type Hunk struct {
 	Path           string
 	Before, After  Key
 	Removed, Added []Key
+	// Where the hunk only edits a line or two, these stand for the pairs of words that it took out and put in.
+	Dropped, Brought []Key
 }
 
 func (h *Hunk) size() int { return len(h.Removed) + len(h.Added) }
 
-// oldLine is the longest line that the hunk removed, or 0 if that could come back by chance.
-func (h *Hunk) oldLine() (longest Key) {
-	for _, k := range h.Removed {
-		if k.weight() >= max(minRare, longest.weight()) {
-			longest = k
+// fixed is the hunk as the fix left it, with both neighbours.
+func (h *Hunk) fixed() []Key { return slices.Concat([]Key{h.Before}, h.Added, []Key{h.After}) }
+
+// edges lists the pairs of neighbours at both ends of the hunk, after the fix and before it.
+func (h *Hunk) edges() (pairs [4][2]Key) {
+	for i, lines := range [...][]Key{h.Added, h.Removed} {
+		first, last := h.After, h.Before
+		if len(lines) > 0 {
+			first, last = lines[0], lines[len(lines)-1]
 		}
+		pairs[2*i], pairs[2*i+1] = [2]Key{h.Before, first}, [2]Key{last, h.After}
 	}
-	return longest
+	return pairs
 }
 
 // Fix is the lines that a commit changed.
@@ -42,14 +48,19 @@ type Fix []Hunk
 func NewFix(edits []Edit) Fix {
 	var fix Fix
 	for _, e := range edits {
-		a, b := differing(linesOf(e.OldPath, e.Old), linesOf(e.Path, e.New))
+		if isGenerated(e.New) {
+			continue
+		}
+		a, b := differingLines(e)
 		if max(len(a)-len(b), len(b)-len(a)) > maxFixLines {
 			return nil
 		}
-		innerA, innerB := keys(a[1:len(a)-1]), keys(b[1:len(b)-1])
-		for _, d := range splice.Diff(innerA, innerB) {
-			fix = append(fix, Hunk{e.Path, a[d.Start].key, a[d.End+1].key, innerA[d.Start:d.End], innerB[d.ReplStart:d.ReplEnd]})
+		hunks := hunksOf(e.Path, a, b)
+		if len(hunks) == 0 && nests(e.Path) {
+			a, b = trimShared(nested(e.Path, e.Old), nested(e.Path, e.New))
+			hunks = hunksOf(e.Path, a, b)
 		}
+		fix = append(fix, hunks...)
 	}
 	if fix.Size() > maxFixLines {
 		return nil
@@ -57,12 +68,18 @@ func NewFix(edits []Edit) Fix {
 	return fix
 }
 
-func keys(lines []line) []Key {
-	ks := make([]Key, len(lines))
-	for i, l := range lines {
-		ks[i] = l.key
+func hunksOf(path string, a, b []line) []Hunk {
+	var hunks []Hunk
+	for _, d := range splice.Diff(keys(a[1:len(a)-1]), keys(b[1:len(b)-1])) {
+		removed, added := a[d.Start+1:d.End+1], b[d.ReplStart+1:d.ReplEnd+1]
+		if len(removed) == 0 && onlyRequires(path, added) || len(added) == 0 && onlyRequires(path, removed) {
+			continue
+		}
+		h := Hunk{Path: path, Before: a[d.Start].key, After: a[d.End+1].key, Removed: keys(removed), Added: keys(added)}
+		h.Dropped, h.Brought = editOf(path, removed, added)
+		hunks = append(hunks, h)
 	}
-	return ks
+	return hunks
 }
 
 // Size is the number of lines that the fix added or removed.
@@ -92,43 +109,11 @@ func (f Fix) lineSets() (removed, moved map[Key]bool) {
 	return removed, moved
 }
 
-// Probes lists a few lines, of which a change that undoes the fix must disturb
-// one. Half of the fix cannot be undone without one of its largest hunks.
-func (f Fix) Probes() []Key {
-	_, moved := f.lineSets()
-	longest := func(lines []Key) []Key {
-		lines = slices.DeleteFunc(slices.Clone(lines), func(k Key) bool { return moved[k] })
-		slices.SortFunc(lines, func(a, b Key) int { return cmp.Or(b.weight()-a.weight(), cmp.Compare(a, b)) })
-		return lines[:min(len(lines), 3)]
-	}
-	var probes []Key
-	left := f.Size() / 2
-	for _, h := range slices.SortedStableFunc(slices.Values(f), func(a, b Hunk) int { return b.size() - a.size() }) {
-		lines := slices.Concat(longest(h.Added), longest(h.Removed))
-		if len(lines) == 0 {
-			lines = slices.Concat(h.Added, h.Removed)[:1] // a block that moves is disturbed only at its ends
-		}
-		probes = append(probes, lines...)
-		if left -= h.size(); left < 0 {
-			break
-		}
-	}
-	return probes
-}
-
-// OldLines is Probes for Restores.
-func (f Fix) OldLines() []Key {
-	var lines []Key
-	for i := range f {
-		if k := f[i].oldLine(); k != 0 {
-			lines = append(lines, k)
-		}
-	}
-	return lines
-}
-
 // TakesBack counts the lines of an earlier fix that f takes back, or gives 0 if they are fewer than half.
 func (f Fix) TakesBack(earlier Fix) int {
+	if !f.meets(earlier) {
+		return 0
+	}
 	added, removed := map[Key][]*Hunk{}, map[Key][]*Hunk{}
 	for i := range earlier {
 		h := &earlier[i]
@@ -161,4 +146,16 @@ func (f Fix) TakesBack(earlier Fix) int {
 		return 0
 	}
 	return gone + back
+}
+
+// meets reports whether two fixes have a file or a place in common. It spares most pairs a closer look.
+func (f Fix) meets(other Fix) bool {
+	for i := range f {
+		for k := range other {
+			if a, b := &f[i], &other[k]; a.Path == b.Path || (a.Before == b.Before && a.After == b.After) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -4,12 +4,12 @@ package undo
 
 import (
 	"strings"
-	"sync"
 
 	"github.com/cespare/xxhash/v2"
-
-	"github.com/errlog-dev/errlog/internal/text/pathmatch"
 )
+
+// Version changes whenever the same commit would give another Fix, or other Keys. A cache of fixes is then out of date.
+const Version = 1
 
 // MaxFile is the size past which a file is taken for data, and not compared.
 const MaxFile = 1 << 20
@@ -21,34 +21,41 @@ type Key uint64
 
 func (k Key) weight() int { return int(k & 0xff) }
 
+// after is another key of the same weight, which stands for k with another line before it.
+func (k Key) after(first Key) Key {
+	const odd = 0x9e3779b97f4a7c15 // spreads the bits, so that the order of the two counts
+	return k ^ ((first>>8+1)*odd)&^0xff
+}
+
+// Lengths of a line, or of several together.
+const (
+	// A line this long that stands once in a file is known by its text alone, wherever it has got to.
+	minUnique = 12
+	// Text this long is unlikely to come back beside the same line by chance.
+	minRare = 16
+	// Text this long is unlikely to be written twice by chance, or to be a mere detail of a fix.
+	minDistinctive = 30
+)
+
 type line struct {
 	key    Key
 	number int
 	text   string
 }
 
-var unguarded = sync.OnceValue(func() pathmatch.Matcher {
-	return pathmatch.Ignore([]string{
-		"test/", "tests/", "__tests__/", "testdata/", "spec/", "__snapshots__/", "fixtures/", "e2e/",
-		"*_test.*", "test_*.*", "tests.py", "conftest.py", "*.test.*", "*.spec.*", "*_spec.rb", "*.snap",
-		"__mocks__/", "*.test-d.ts", "*.golden", "tests.rs", "*Test.java", "*Tests.java", "*Test.kt", "*Test.php", "*Tests.cs", "*Tests.swift",
-		"*.lock", "*.lockfile", "*-lock.json", "*-lock.yaml", "npm-shrinkwrap.json", "go.sum", "go.work.sum",
-		"**/dist/**/*.*js", "*.min.js", "*.min.css", "*js.map", "*.css.map",
-	})
-})
-
-// Guards reports whether a code file's lines count: those of tests, lock files and bundles do not.
-func Guards(path string) bool { return !unguarded().Match(path) }
-
 func isWordByte(b byte) bool {
 	return b|0x20-'a' < 26 || b-'0' < 10 || b == '_' || b >= 0x80
 }
 
 // linesOf gives a file's lines that carry meaning, between two edges.
-func linesOf(name, src string) []line {
-	lines := make([]line, 1, strings.Count(src, "\n")+3)
-	r, number := newStripper(name, src), 0
-	for text := range strings.Lines(src) {
+func linesOf(name, src string) []line { return linesBetween(name, src, 0, len(src)) }
+
+// linesBetween is linesOf for a part of a file, which starts a line outside any comment.
+func linesBetween(name, src string, from, to int) []line {
+	lines := make([]line, 1, strings.Count(src[from:to], "\n")+3)
+	r, number := newStripper(name, src), strings.Count(src[:from], "\n")
+	r.at = from
+	for text := range strings.Lines(src[from:to]) {
 		number++
 		if s := r.next(text); len(s) > 0 {
 			lines = append(lines, line{Key(xxhash.Sum64(s)<<8 | uint64(min(len(s), 0xff))), number, text})
@@ -57,13 +64,20 @@ func linesOf(name, src string) []line {
 	return append(lines, line{})
 }
 
-// differing trims what two versions share at both ends, down to one line of each end.
-func differing(a, b []line) (_, _ []line) {
-	for len(a) > 2 && len(b) > 2 && a[1].key == b[1].key {
-		a, b = a[1:], b[1:]
+func keys(lines []line) []Key {
+	ks := make([]Key, len(lines))
+	for i, l := range lines {
+		ks[i] = l.key
 	}
-	for len(a) > 2 && len(b) > 2 && a[len(a)-2].key == b[len(b)-2].key {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return a, b
+	return ks
 }
+
+func weigh(lines []Key) int {
+	sum := 0
+	for _, k := range lines {
+		sum += k.weight()
+	}
+	return sum
+}
+
+func most(part, whole int) bool { return 3*part >= 2*whole }

@@ -6,12 +6,9 @@ import "slices"
 
 // standsIn reports whether a file has the hunk as the fix left it.
 func (h *Hunk) standsIn(lines []line) bool {
-	first, last := [2]Key{h.Before, h.After}, [2]Key{h.Before, h.After}
-	if n := len(h.Added); n > 0 {
-		first[1], last[0] = h.Added[0], h.Added[n-1]
-	}
+	edges := h.edges()
 	for i := 1; i < len(lines); i++ {
-		if pair := [2]Key{lines[i-1].key, lines[i].key}; pair == first || pair == last {
+		if pair := [2]Key{lines[i-1].key, lines[i].key}; pair == edges[0] || pair == edges[1] {
 			return true
 		}
 	}
@@ -34,7 +31,7 @@ func (h *Hunk) sides(f *file, lines []Key, sign int) int {
 // refilled reports whether the removed lines are back where they were, and not
 // in new code that has the same line beside them.
 func (h *Hunk) refilled(f *file) bool {
-	if len(h.Added) == 0 && h.standsIn(f.all) {
+	if len(h.Added) == 0 && h.standsIn(f.all()) {
 		return f.pairs[[2]Key{h.Before, h.After}] < 0
 	}
 	return (f.net[h.Before] <= 0 && f.pairs[[2]Key{h.Before, h.Removed[0]}] > 0) ||

@@ -43,14 +43,13 @@ func TestLinesThatCount(t *testing.T) {
 
 func edit(from, to string) []Edit { return []Edit{{OldPath: "a.go", Path: "a.go", Old: from, New: to}} }
 
-// judge finds a fix as the cache does, by its probes.
+// judge finds a fix as the cache does, by its keys.
 func judge(fix Fix, from, to string) (Finding, bool) {
-	c := NewChange(edit(from, to))
-	disturbed := c.Disturbed()
-	if !slices.ContainsFunc(fix.Probes(), func(k Key) bool { return slices.Contains(disturbed, k) }) {
+	c := NewChange(edit(from, to), func(string) string { return from })
+	if shared(fix.Keys(), c.Keys()) == 0 {
 		return Finding{}, false
 	}
-	return c.Undoes(fix, func(string) string { return from })
+	return c.Undoes(fix)
 }
 
 func TestAnExactReversalIsBlocked(t *testing.T) {
@@ -110,8 +109,8 @@ func TestAnOldLineBesideTheFixIsOnlyWarnedAbout(t *testing.T) {
 
 func TestOldLinesScatteredInAnotherFileAreOnlyWarnedAbout(t *testing.T) {
 	fix := NewFix(edit("load()\nexportTheClient()\nexportTheServer()\n", "load()\nexportEverything()\n"))
-	change := NewChange([]Edit{{"b.go", "b.go", "types()\nexportEverything()\n", "exportTheServer()\ntypes()\nexportTheClient()\nmore()\n"}})
-	if finding, ok := change.Undoes(fix, func(string) string { return "" }); !ok || finding.Sure {
+	change := NewChange([]Edit{{"b.go", "b.go", "types()\nexportEverything()\n", "exportTheServer()\ntypes()\nexportTheClient()\nmore()\n"}}, func(string) string { return "" })
+	if finding, ok := change.Undoes(fix); !ok || finding.Sure {
 		t.Errorf("got %+v, %v", finding, ok)
 	}
 }
@@ -134,8 +133,8 @@ func FuzzUndoes(f *testing.F) {
 	f.Add("a.vue", "<!-- a -->\nb\n", "b /* c */\nd\ne\n", "/* e\n*/ b\n")
 	f.Fuzz(func(t *testing.T, name, buggy, fixed, later string) {
 		fix := NewFix([]Edit{{name, name, buggy, fixed}})
-		fix.Probes()
-		finding, ok := NewChange([]Edit{{name, name, fixed, later}}).Undoes(fix, func(string) string { return fixed })
+		fix.Keys()
+		finding, ok := NewChange([]Edit{{name, name, fixed, later}}, func(string) string { return fixed }).Undoes(fix)
 		if ok && (fixed == later || len(finding.Lines) == 0) {
 			t.Fatalf("got %+v", finding)
 		}
@@ -144,6 +143,21 @@ func FuzzUndoes(f *testing.F) {
 			if have := strings.Split(src, "\n")[l.Number-1]; strings.TrimSpace(have) != l.Text {
 				t.Fatalf("line %d is %q, not %q", l.Number, have, l.Text)
 			}
+		}
+	})
+}
+
+func TestReadingOnlyAroundAnEditChangesNothing(t *testing.T) {
+	long := strings.Repeat("x", 90)
+	part := rapid.SliceOfN(rapid.SampledFrom([]string{"/*\n", "*/\n", "a /* b */\n", "glob(\"/*\")\n", "// " + long + "\n", "}\n", "one(" + long + ")\n", "two(" + long + ")\n"}), 0, 30)
+	rapid.Check(t, func(t *rapid.T) {
+		draw := func() string { return strings.Join(part.Draw(t, "lines"), "") }
+		start, end := draw(), draw()
+		e := edit(start+draw()+"old()\n"+end, start+draw()+"new()\n"+end)[0]
+		a, b := differingLines(e)
+		wantA, wantB := trimShared(linesOf(e.Path, e.Old), linesOf(e.Path, e.New))
+		if !slices.Equal(keys(wantA), keys(wantB)) && (!slices.Equal(a, wantA) || !slices.Equal(b, wantB)) {
+			t.Fatalf("got %v and %v, want %v and %v", a, b, wantA, wantB)
 		}
 	})
 }

@@ -33,10 +33,7 @@ type Link = gate.Link
 
 // keysOf lists what a link is found by.
 func keysOf(l *Link) []undo.Key {
-	keys := l.Fix.Probes()
-	if l.Squash {
-		keys = append(keys, l.Fix.OldLines()...)
-	}
+	keys := l.Fix.Keys()
 	for _, path := range l.Files {
 		keys = append(keys, pathKey(path))
 	}

@@ -31,6 +31,8 @@ func layout(l *Link, c *cache.Codec) {
 		cache.Hash(c, &h.After)
 		cache.Hashes(c, &h.Removed)
 		cache.Hashes(c, &h.Added)
+		cache.Hashes(c, &h.Dropped)
+		cache.Hashes(c, &h.Brought)
 	}
 }
 

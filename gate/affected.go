@@ -1,0 +1,125 @@
+package gate
+
+// This file finds the fixes that a commit undoes or rewrites, for the undo rule to judge.
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/gate/undo"
+)
+
+// affected is a fix whose lines a commit changes.
+type affected struct {
+	undo.Finding
+	undone  bool // if not, the commit only rewrites the Lines
+	inMerge bool
+	fix     *Link
+	entry   *entry.Entry
+}
+
+// strength orders what is found: a refusal, then a warning, then a mere rewrite.
+func (a affected) strength() int {
+	switch {
+	case a.Sure:
+		return 2
+	case a.undone:
+		return 1
+	}
+	return 0
+}
+
+// affectedFixes gives one fix for each entry: the one most surely undone, and of those the latest.
+func (j *judge) affectedFixes() []affected {
+	if j.Fixes == nil || len(j.Parents) == 0 || j.isMerge() {
+		return nil
+	}
+	parent := j.Parents[0]
+	found := j.compare(parent.ID, j.Changes, func(*Link) detector { return (*undo.Change).Undoes })
+	return strongest(j.withEntries(parent, found))
+}
+
+// detector is a way to compare a change with a fix.
+type detector func(*undo.Change, undo.Fix) (undo.Finding, bool)
+
+// compare holds the changes from a parent against the fixes of every branch, by their commits.
+func (j *judge) compare(parent string, changes []Change, detectorFor func(*Link) detector) map[string]affected {
+	changes = j.policy.Guarded(changes)
+	if len(changes) <= MaxCompared {
+		return j.compareAll(parent, changes, detectorFor)
+	}
+	// The other files matter only to tell whether the lines that go have moved there.
+	if len(j.compareAll(parent, j.inFixedFiles(changes), detectorFor)) > 0 {
+		return j.compareAll(parent, changes, detectorFor)
+	}
+	j.note(fmt.Sprintf("over %d files changed, so the undo rule looked for each fix only in the files that it was made in", MaxCompared))
+	return nil
+}
+
+func (j *judge) inFixedFiles(changes []Change) []Change {
+	var paths []string
+	for _, c := range changes {
+		paths = append(paths, c.OldPath)
+	}
+	fixed := map[string]bool{}
+	for _, l := range j.Fixes.Touching(paths) {
+		for _, path := range l.Files {
+			fixed[path] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return !fixed[c.OldPath] })
+}
+
+func (j *judge) compareAll(parent string, changes []Change, detectorFor func(*Link) detector) map[string]affected {
+	change := undo.NewChange(j.Repo.Edits(changes), func(path string) string { return j.Repo.File(parent, path) })
+	reported := func(l undo.Shown) bool { return j.reports(l.Path) }
+	found := map[string]affected{}
+	for _, l := range j.Fixes.Find(change.Keys()) {
+		detect := detectorFor(l)
+		if detect == nil {
+			continue
+		}
+		a := affected{fix: l}
+		a.Finding, a.undone = detect(change, l.Fix)
+		// The commit hook says nothing of rewrites, which are too common to spend its time on.
+		if !a.undone && j.Stage != Staged {
+			a.Finding = undo.Finding{Lines: change.Touches(l.Fix)}
+		}
+		if (a.undone || j.Stage != Staged) && slices.ContainsFunc(a.Lines, reported) {
+			found[l.Commit] = a
+		}
+	}
+	return found
+}
+
+// withEntries keeps the fixes that still hold in a parent, once for each of their entries, the latest first.
+func (j *judge) withEntries(parent Parent, found map[string]affected) []affected {
+	if len(found) == 0 {
+		return nil
+	}
+	h := j.history(parent.ID)
+	if j.Message.Reverts() != "" {
+		h.Log = parent.Log // the entry often goes with its fix
+	}
+	var list []affected
+	for i, l := range slices.Backward(h.Links) {
+		if a, ok := found[l.Commit]; ok {
+			for _, a.entry = range h.Guards(i) {
+				list = append(list, a)
+			}
+		}
+	}
+	return list
+}
+
+// strongest keeps the strongest of each entry, and puts those first.
+func strongest(list []affected) []affected {
+	slices.SortStableFunc(list, func(a, b affected) int { return b.strength() - a.strength() })
+	seen := map[*entry.Entry]bool{}
+	return slices.DeleteFunc(list, func(a affected) bool {
+		again := seen[a.entry]
+		seen[a.entry] = true
+		return again
+	})
+}

@@ -1,0 +1,55 @@
+package undo
+
+// Loses is Undoes for a merge, as a change from a parent that had the fix, where no other parent did.
+// The other side cannot have meant to take out a fix that it never saw, so less evidence is enough.
+// What it added elsewhere is its own doing, and is not looked at.
+func (c *Change) Loses(fix Fix) (Finding, bool) {
+	with := c.compare(fix)
+	found := with.undoneHunks()
+	if whole, ok := with.whole(found); ok {
+		whole.Sure = whole.Sure || placeRemains(found)
+		return whole, true
+	}
+	if restored := with.restoredHunks(found); len(restored) > 0 {
+		return Finding{Kind: Part, Sure: true, Lines: show(restored)}, true
+	}
+	dropped := with.eachHunk(with.dropped)
+	gone, added := 0, 0
+	for _, u := range dropped {
+		gone += weigh(u.gone)
+	}
+	for _, h := range fix {
+		added += weigh(with.own(h.Added))
+	}
+	if gone == 0 || (2*gone < added && len(with.eachHunk(with.deleted)) == 0) {
+		return Finding{}, false
+	}
+	return Finding{Kind: Part, Lines: show(dropped)}, true
+}
+
+// placeRemains reports whether the code around an undone hunk is still there. If it is not,
+// the other side removed or rewrote what had the bug.
+func placeRemains(found []undone) bool {
+	for _, u := range found {
+		if u.into.pairs[[2]Key{u.Before, u.After}] > 0 || (len(u.back) > 0 && u.sides(u.into, u.Removed, +1) > 0) {
+			return true
+		}
+	}
+	return false
+}
+
+// dropped finds the hunk's lines that go from a file which stays, and that no new line is like.
+func (c comparison) dropped(h *Hunk, f *file) (undone, bool) {
+	u, ok := c.touched(h, f)
+	if !ok || f.New == "" {
+		return u, false
+	}
+	var gone []Key
+	for _, k := range u.gone {
+		if !f.reworded(k, c.removed) {
+			gone = append(gone, k)
+		}
+	}
+	u.gone, u.back = gone, nil
+	return u, len(gone) > 0
+}
