@@ -60,7 +60,7 @@ func (j *judge) hasLog() bool {
 func (j *judge) isMerge() bool { return len(j.Parents) > 1 }
 
 // replaysHistory reports whether the commit only brings in, or takes back, others.
-func (j *judge) replaysHistory() bool { return j.isMerge() || j.Message.Reverts() != "" }
+func (j *judge) replaysHistory() bool { return j.isMerge() || j.Message.IsRevert() }
 
 // names reports whether a marker names the entry, or another with its AREA.
 func (j *judge) names(e *entry.Entry) bool {

@@ -3,7 +3,6 @@ package gate
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/errlog-dev/errlog/internal/text"
 )
@@ -162,44 +161,4 @@ func (m Message) SquashedInto(target Message) Message {
 		return ParseMessage(target.Subject + "\n" + target.Body + "\n" + m.Body)
 	}
 	return target
-}
-
-// declared splits "type(scope)!: description". The type is in lower case.
-func (m Message) declared() (kind, description string) {
-	n := strings.IndexAny(m.Subject, " \t(!:")
-	if n <= 0 {
-		return "", ""
-	}
-	rest := strings.TrimSpace(m.Subject[n:])
-	if scope, ok := strings.CutPrefix(rest, "("); ok {
-		_, rest, _ = strings.Cut(scope, ")")
-	}
-	description, ok := strings.CutPrefix(strings.TrimPrefix(rest, "!"), ":")
-	if !ok {
-		return "", ""
-	}
-	return strings.ToLower(m.Subject[:n]), strings.TrimSpace(description)
-}
-
-// SaysFix reports whether the subject calls the commit a fix.
-func (m Message) SaysFix() bool {
-	switch kind, description := m.declared(); kind {
-	case "fix", "bugfix", "hotfix":
-		return true
-	case "docs", "style":
-		return false
-	default:
-		return opensWithFix(m.Subject) || opensWithFix(description)
-	}
-}
-
-func opensWithFix(s string) bool {
-	rest := strings.TrimLeftFunc(s, isWordRune)
-	if after, hyphen := strings.CutPrefix(rest, "-"); hyphen {
-		if r, _ := utf8.DecodeRuneInString(after); unicode.IsLetter(r) {
-			return false // fixed-width
-		}
-	}
-	word := strings.ToLower(s[:len(s)-len(rest)])
-	return word == "fix" || word == "fixes" || word == "fixed"
 }

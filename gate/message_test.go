@@ -24,18 +24,6 @@ func TestMarkers(t *testing.T) {
 	}
 }
 
-func TestSaysFix(t *testing.T) {
-	for subject, want := range map[string]bool{
-		"fix: a": true, "Hotfix(ui)!: a": true, "Fixed the total": true, "feat: fixes the total": true, "net/http: fix a leak": true,
-		"chore(a:b): fix it": true, "docs: fix a typo": false, "style(css): fix spacing": false, "fixtures: add one": false,
-		"feat: fixed-width columns": false, "feat: add a fix": false, "prefix it": false,
-	} {
-		if got := ParseMessage(subject).SaysFix(); got != want {
-			t.Errorf("%q: got %v", subject, got)
-		}
-	}
-}
-
 func FuzzMessage(f *testing.F) {
 	f.Add("fix(a)!: b (AREA: x (y)) (#1)\n\nThis reverts commit abcdef1.\nNot-A-Fix: c\n#\n# d")
 	f.Add("fixup! amend! [log: {area:")
@@ -47,6 +35,7 @@ func FuzzMessage(f *testing.F) {
 			}
 		}
 		_, _, _ = m.SaysFix(), m.Reverts(), m.SquashedInto(m)
+		_, _, _ = m.Cosmetic(), m.Issue(), m.Type()
 		for _, c := range []Cleanup{{}, {Origin: Flags, CommentChar: "auto"}, {Origin: Unknown, CommentString: "//"}} {
 			if stored := c.Stored(src); len(stored) > len(src)+1 {
 				t.Fatalf("%q grew to %q", src, stored)

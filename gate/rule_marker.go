@@ -34,7 +34,7 @@ func (j *judge) marker() *Problem {
 	switch {
 	case j.isMerge():
 		return j.exempt("merge")
-	case j.Message.Reverts() != "":
+	case j.Message.IsRevert():
 		return j.exempt("revert")
 	case j.Stage != Committed && j.Message.Amends() != "":
 		return j.exempt("to be squashed")
@@ -77,16 +77,20 @@ func (j *judge) checkMarkers() *Problem {
 
 // notAFix says why a code commit needs no marker, if it does not.
 func (j *judge) notAFix() string {
-	kind, _ := j.Message.declared()
+	kind := j.Message.Type()
+	declared := kind != "" && j.policy.declares(kind)
+	saysFix := j.Message.fixWord(declared) != ""
 	reason := j.Message.Trailer("Not-A-Fix")
-	switch {
-	case j.policy.Gate.Scope == "all-code", j.Message.SaysFix():
+	switch routine := j.Message.routine(); {
+	case j.policy.Gate.Scope == "all-code", among(kind, fixTypes):
 		return ""
-	case kind != "" && j.policy.declares(kind):
+	case declared && !saysFix:
 		return "type " + kind
 	case reason != "":
 		return "Not-A-Fix: " + reason
-	case j.policy.Gate.Scope == "fix-subjects":
+	case routine != "":
+		return routine
+	case j.policy.Gate.Scope == "fix-subjects" && !saysFix:
 		return "the subject is not a fix's"
 	}
 	return ""
@@ -101,7 +105,8 @@ func (j *judge) unmarked() *Problem {
 		"log it first: errlog add --area TEXT --error TEXT --cause TEXT",
 		"then stage the log, and put (AREA: <the same text>) in the commit message" + nearest(j.Log, about),
 	}}
-	undeclared := !j.Message.SaysFix()
+	word := j.Message.FixWord()
+	undeclared := word == ""
 	if undeclared {
 		p.Message = "this commit changes code and names no logged error"
 	}
@@ -110,6 +115,8 @@ func (j *judge) unmarked() *Problem {
 		p.Hints = append(p.Hints, "the commit that it amends is not on this branch: squash it, or reword it")
 	case undeclared && j.policy.Gate.Scope == "fixes" && len(types) > 0:
 		p.Hints = append(p.Hints, fmt.Sprintf("if it fixes nothing, start the subject with its type, such as %q", types[0]+":"))
+	case !undeclared && j.policy.Gate.Scope != "all-code" && !among(j.Message.Type(), fixTypes):
+		p.Hints = append(p.Hints, fmt.Sprintf(`%q makes this a fix; if it is none, say why in a "Not-A-Fix: <reason>" trailer`, brief(word)))
 	}
 	return p
 }

@@ -31,7 +31,7 @@ func (j *judge) removal() *Problem {
 		}
 	}
 	switch reason := j.Message.Trailer("Removes-Entry"); {
-	case len(lost) == 0, j.Message.Reverts() != "":
+	case len(lost) == 0, j.Message.IsRevert():
 		return nil
 	case reason != "":
 		return j.exempt("Removes-Entry: " + reason)

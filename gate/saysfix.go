@@ -1,0 +1,158 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// maxRead is how much of a subject, and of a body, is read for the words of a fix.
+const maxRead = 4 << 10
+
+// SaysFix reports whether the message calls the commit a fix.
+func (m Message) SaysFix() bool { return m.FixWord() != "" }
+
+// FixWord returns the word or phrase, in lower case, by which the message calls
+// the commit a fix, or "" if it does not. The first of these that applies decides:
+//
+//  1. The type fix is a fix.
+//  2. A revert, a merge, a release, a change to tooling and a cosmetic fix are not.
+//  3. Under another usual type, such as feat, only a description that starts with "fix" is.
+//  4. A word for fixing in the subject is.
+//  5. A subject that starts with new work or tidying, such as "add" or "rename", is not.
+//  6. A symptom in the subject is, and so is a word for fixing or a grave symptom in the body.
+func (m Message) FixWord() string { return m.fixWord(false) }
+
+// fixWord takes the subject's type for a usual one if the team has declared it.
+func (m Message) fixWord(declared bool) string {
+	s := parseSubject(m.Subject[:min(len(m.Subject), maxRead)])
+	words := proseWords(s.description)
+	switch {
+	case among(s.kind, fixTypes):
+		return s.kind
+	case among(s.kind, toolingTypes), strings.HasPrefix(m.Subject, "Merge "), m.IsRevert(), m.routine() != "", s.cosmetic(words):
+		return ""
+	case declared, among(s.kind, otherTypes):
+		return find(words[:min(len(words), 1)], fixing)
+	}
+	if word := find(proseWords(s.kind+" "+s.description), fixing); word != "" {
+		return word
+	}
+	if word := find(words[:min(len(words), 2)], opening); word != "" && strings.HasPrefix(word, words[0]) {
+		return word
+	}
+	if find(words[:min(len(words), 1)], newWork) != "" {
+		return find(words, grave)
+	}
+	if word := find(words, grave|symptom); word != "" {
+		return word
+	}
+	return fixWordInBody(m.Body[:min(len(m.Body), maxRead)])
+}
+
+// fixWordInBody passes over the items of a list. A squashed pull request lists
+// its commits there, and most have a "fix lint" among them.
+func fixWordInBody(body string) string {
+	for line := range strings.SplitSeq(body, "\n") {
+		if strings.HasPrefix(line, "* ") {
+			continue
+		}
+		if word := find(proseWords(line), fixing|grave); word != "" {
+			return word
+		}
+	}
+	return ""
+}
+
+// Cosmetic reports whether the subject is about a typo, the format of code, or docs.
+func (m Message) Cosmetic() bool {
+	s := parseSubject(m.Subject[:min(len(m.Subject), maxRead)])
+	return s.cosmetic(proseWords(s.description))
+}
+
+func (s subject) cosmetic(words []string) bool {
+	if find(words, grave) != "" {
+		return false
+	}
+	if find(words, wording) != "" || find([]string{s.kind, s.scope}, wording|layout) != "" && s.scope != "comments" {
+		return true
+	}
+	// "Fix formatting" is cosmetic, where "fix date formatting" and "fix whitespace handling" are not.
+	about := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return classOf(word)&(fixing|filler|opening) != 0 })
+	return len(about) > 0 && classOf(about[0])&layout != 0 && (len(about) == 1 || among(about[1], "in and for") || classOf(about[1])&layout != 0)
+}
+
+// proseWords gives the words of a text in lower case. A name from code, such as
+// fix_up, fixed-width or --fix, stays whole, so that it matches nothing.
+func proseWords(s string) []string {
+	var words []string
+	for field := range strings.FieldsFuncSeq(s, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;:()[]#，。", r) }) {
+		if strings.HasPrefix(field, "--") || strings.HasPrefix(field, "`") {
+			words = append(words, field)
+			continue
+		}
+		for part := range strings.SplitSeq(field, "--") {
+			word := strings.TrimFunc(part, func(r rune) bool { return !isWordRune(r) })
+			if word != "" {
+				words = append(words, strings.ToLower(strings.ReplaceAll(word, "’", "'")))
+			}
+		}
+	}
+	return words
+}
+
+// find returns the first word, or pair of words, of one of the wanted classes.
+func find(words []string, wanted wordClass) string {
+	for i := 0; i < len(words); i++ {
+		if i+1 < len(words) {
+			pair := words[i] + " " + words[i+1]
+			if class := vocabulary()[pair]; class&wanted != 0 {
+				return pair
+			} else if class&harmless != 0 {
+				i++
+				continue
+			}
+		}
+		if word, class := lookUp(words[i]); class&wanted != 0 {
+			return word
+		}
+	}
+	return ""
+}
+
+func classOf(word string) wordClass {
+	_, class := lookUp(word)
+	return class
+}
+
+// lookUp returns a word's class, and the part of the word that has it.
+func lookUp(word string) (string, wordClass) {
+	if class, ok := vocabulary()[word]; ok {
+		return word, class
+	}
+	for _, list := range otherLanguages() {
+		for _, stem := range list.stems {
+			if strings.HasPrefix(word, stem) {
+				return word, list.class
+			}
+		}
+		for _, part := range list.parts {
+			if word != "" && word[len(word)-1]|word[0] > unicode.MaxASCII && strings.Contains(word, part) {
+				return part, list.class
+			}
+		}
+	}
+	return "", 0
+}
+
+// vocabulary is built on first use, since most commands read no message.
+var vocabulary = sync.OnceValue(func() map[string]wordClass {
+	classes := map[string]wordClass{}
+	for _, list := range english {
+		for word := range strings.FieldsSeq(list.words) {
+			classes[strings.ReplaceAll(word, "+", " ")] |= list.class
+		}
+	}
+	return classes
+})

@@ -1,0 +1,245 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// subject is a commit's first line, taken apart as "type(scope)!: description".
+type subject struct {
+	kind, scope string // in lower case; empty where the line has none
+	description string // what follows them, less any ticket or emoji
+}
+
+// Type returns the type that the subject declares, in lower case, or "". It may
+// follow a ticket, an emoji or a host's prefix, and a gitmoji alone stands for one.
+func (m Message) Type() string { return parseSubject(m.Subject).kind }
+
+func parseSubject(line string) subject {
+	var implied string
+	// A real subject has a prefix or two. The bound keeps a line of nothing else cheap.
+	for range 8 {
+		prefix, rest := cutPrefix(line)
+		if prefix == "" {
+			break
+		}
+		if implied == "" {
+			implied = typeOfPrefix(prefix)
+		}
+		line = strings.TrimLeft(rest, " \t:：-")
+	}
+	s, ok := cutType(line)
+	if !ok || implied != "" && !isUsualType(s.kind) {
+		return subject{kind: implied, description: line}
+	}
+	return s
+}
+
+// cutType splits a line that starts with its type.
+func cutType(line string) (subject, bool) {
+	n := strings.IndexAny(line, " \t(（!:：")
+	if n <= 0 {
+		return subject{}, false
+	}
+	s := subject{kind: strings.ToLower(line[:n])}
+	rest := strings.TrimSpace(line[n:])
+	for _, pair := range [][2]string{{"(", ")"}, {"（", "）"}} {
+		if inside, ok := strings.CutPrefix(rest, pair[0]); ok {
+			s.scope, rest, _ = strings.Cut(inside, pair[1])
+		}
+	}
+	rest = strings.TrimPrefix(rest, "!")
+	description, ok := strings.CutPrefix(rest, ":")
+	if !ok {
+		description, ok = strings.CutPrefix(rest, "：")
+	}
+	s.scope, s.description = strings.ToLower(s.scope), strings.TrimSpace(description)
+	return s, ok
+}
+
+// cutPrefix takes one thing off the start of a line that may stand before its
+// type: words in brackets, an emoji, a ticket, or Azure DevOps' "Merged PR 12".
+func cutPrefix(line string) (prefix, rest string) {
+	for _, pair := range [][2]string{{"[", "]"}, {"(", ")"}, {"【", "】"}, {":", ":"}} {
+		if inside, ok := strings.CutPrefix(line, pair[0]); ok {
+			if words, rest, closed := strings.Cut(inside, pair[1]); closed {
+				return words, rest
+			}
+		}
+	}
+	if number, ok := strings.CutPrefix(line, "Merged PR "); ok {
+		return "Merged PR", strings.TrimLeft(number, digits)
+	}
+	if n := strings.IndexAny(line, " :："); n > 0 && isTicket(line[:n]) {
+		return line[:n], line[n:]
+	}
+	rest = strings.TrimLeftFunc(line, isEmojiRune)
+	return line[:len(line)-len(rest)], rest
+}
+
+const digits = "0123456789"
+
+func isEmojiRune(r rune) bool {
+	const joiner, asPicture = '\u200d', '\ufe0f'
+	return r == joiner || r == asPicture || r > unicode.MaxLatin1 && unicode.In(r, unicode.So, unicode.Sk)
+}
+
+// isTicket knows #12 and AB-12.
+func isTicket(word string) bool {
+	head := strings.TrimRight(word, digits)
+	project, dashed := strings.CutSuffix(head, "-")
+	named := dashed && len(project) > 1 && strings.TrimFunc(project, isWordRune) == ""
+	return head != word && (head == "#" || named)
+}
+
+// gitmoji gives each type's pictures, and the names by which people type them.
+var gitmoji = [][2]string{
+	{"fix", "🐛 bug 🚑 ambulance 🩹 adhesive_bandage 🔒 lock"},
+	{"feat", "✨ sparkles 🎉 tada 💥 boom 🌐 globe_with_meridians 🚸 children_crossing ♿ wheelchair 🚩 triangular_flag_on_post 👔 necktie 🔊 loud_sound"},
+	{"refactor", "♻ recycle 🔥 fire 🚚 truck ⚰ coffin 🗑 wastebasket 🏗 building_construction 🏷 label"},
+	{"perf", "⚡ zap"},
+	{"test", "✅ white_check_mark 🧪 test_tube 🤡 clown_face 📸 camera_flash"},
+	{"docs", "📝 memo ✏ pencil2 💡 bulb 📄 page_facing_up 💬 speech_balloon 👥 busts_in_silhouette"},
+	{"style", "🎨 art 💄 lipstick 🚨 rotating_light"},
+	{"build", "⬆ arrow_up ⬇ arrow_down ➕ heavy_plus_sign ➖ heavy_minus_sign 📌 pushpin 📦 package 🔨 hammer"},
+	{"ci", "👷 construction_worker 💚 green_heart"},
+	{"chore", "🔧 wrench 🙈 see_no_evil 🍱 bento 🚧 construction 🔇 mute 🌱 seedling 🧱 bricks"},
+	{"release", "🔖 bookmark 🚀 rocket"},
+	{"revert", "⏪ rewind"},
+}
+
+// typeOfPrefix returns the type that a gitmoji or a word in brackets stands for.
+func typeOfPrefix(prefix string) string {
+	name := strings.ToLower(strings.TrimSuffix(prefix, "\ufe0f"))
+	if isUsualType(name) {
+		return name
+	}
+	for _, row := range gitmoji {
+		if among(name, row[1]) {
+			return row[0]
+		}
+	}
+	return ""
+}
+
+// Types as lists of words. A "fix" under a tooling type mends tests, docs or the build, and not the product.
+const (
+	fixTypes     = "fix fixes fixed bugfix hotfix bug"
+	toolingTypes = "docs doc style ci test tests build deps bump release"
+	otherTypes   = "feat feature refactor perf chore revert"
+)
+
+func isUsualType(kind string) bool {
+	return among(kind, fixTypes) || among(kind, toolingTypes) || among(kind, otherTypes)
+}
+
+// among reports whether a list with spaces between its words holds this one.
+func among(word, list string) bool {
+	for listed := range strings.SplitSeq(list, " ") {
+		if listed == word {
+			return true
+		}
+	}
+	return false
+}
+
+// IsRevert reports whether the message calls the commit a revert: in git's own
+// form, as a host's button writes it, or by the type revert.
+func (m Message) IsRevert() bool {
+	s := parseSubject(m.Subject)
+	// A squashed pull request may keep nothing but its title and number.
+	squashed := strings.HasPrefix(s.description, `Revert "`) && (trimPullNumber(m.Subject) != m.Subject || strings.HasPrefix(m.Subject, "Merged PR "))
+	if s.kind == "revert" || squashed || m.Reverts() != "" {
+		return true
+	}
+	for line := range strings.SplitSeq(m.Body, "\n") {
+		target, ok := strings.CutPrefix(strings.TrimSpace(line), "Reverts ")
+		if _, number, _ := strings.Cut(target, "#"); ok && isTicket("#"+number) && !strings.Contains(target, " ") {
+			return true
+		}
+		if strings.HasPrefix(line, "This reverts merge request !") || strings.HasPrefix(line, "This reverts pull request #") {
+			return true
+		}
+	}
+	return false
+}
+
+// routines are the subjects that tools and buttons write, which nobody can be
+// asked to reword. Each is the start of a subject in lower case, with 0 for a version or a count.
+var routines = []struct {
+	what   string
+	starts []string
+}{
+	{"a release", []string{
+		"version packages", "release 0", "release version 0", "releasing 0", "version 0", "bump:", "bump version", "bumped version",
+		"prepare release", "prepare for release", "prepare for next development", "publish 0", "[maven-release-plugin]", "[gradle release plugin]",
+	}},
+	{"an update of dependencies", []string{
+		"deps:", "deps(", "update dependency ", "lock file maintenance", "bump the ", "[pre-commit.ci", "[autofix.ci]", "[snyk] upgrade",
+	}},
+	{"a reviewer's suggestion", []string{"apply suggestion", "apply 0 suggestion"}},
+}
+
+// routine says what a commit is if a release tool, a dependency bot or a review button wrote its subject.
+func (m Message) routine() string {
+	words := strings.Fields(strings.ToLower(trimPullNumber(m.Subject[:min(len(m.Subject), maxRead)])))
+	dotted := len(words) == 1 && strings.Contains(words[0], ".")
+	for i, word := range words {
+		if isVersion(word) {
+			words[i] = "0"
+		}
+	}
+	line := strings.Join(words, " ")
+	switch {
+	case line == "0" && dotted, line == "publish":
+		return "a release"
+	case strings.HasPrefix(line, "bump ") && slices.Contains(words, "0"):
+		return "an update of dependencies"
+	case len(words) == 2 && words[0] == "update" && strings.ContainsAny(words[1], "./") && m.Trailer("Co-authored-by") != "":
+		return "a reviewer's suggestion" // GitHub names a single suggestion after its file
+	}
+	for _, r := range routines {
+		if slices.ContainsFunc(r.starts, func(start string) bool { return strings.HasPrefix(line, start) }) {
+			return r.what
+		}
+	}
+	return ""
+}
+
+// isVersion knows 2, 1.0.1, v2.0.0-rc.1 and name@1.0.1.
+func isVersion(word string) bool {
+	number := strings.TrimPrefix(word[strings.LastIndex(word, "@")+1:], "v")
+	rest := strings.TrimLeft(number, digits)
+	return rest != number && (rest == "" || rest[0] == '.')
+}
+
+// Issue returns the issue or ticket that a fix is for, as "#12" or "AB-12". One
+// that the message says it closes is preferred to a number in the subject.
+func (m Message) Issue() string {
+	closing := false
+	for word := range strings.FieldsSeq(m.Subject + "\n" + m.Body[:min(len(m.Body), maxRead)]) {
+		if issue := issueIn(word); closing && issue != "" {
+			return issue
+		}
+		closing = among(strings.ToLower(strings.Trim(word, "(:")), "fix fixes fixed close closes closed resolve resolves resolved issue bug")
+	}
+	for i, word := range strings.Fields(m.Subject) {
+		// Further on, a word such as UTF-8 or SHA-256 is likelier than a ticket.
+		if issue := issueIn(word); strings.HasPrefix(issue, "#") || issue != "" && (i == 0 || strings.ContainsAny(word, "[(")) {
+			return issue
+		}
+	}
+	return ""
+}
+
+func issueIn(word string) string {
+	word = strings.Trim(word, "()[].,:;")
+	if _, number, ok := strings.Cut(word, "/issues/"); ok {
+		word = "#" + number
+	}
+	if isTicket(word) && word == strings.ToUpper(word) {
+		return word
+	}
+	return ""
+}
