@@ -22,6 +22,9 @@ const (
 	FieldSeen   = "SEEN"
 	FieldLesson = "LESSON"
 	FieldForbid = "FORBID"
+	FieldTest   = "TEST"
+	FieldOutput = "OUTPUT"
+	FieldCommit = "COMMIT"
 )
 
 // Values is what an entry says. A field's JSON key is its name in lower case.
@@ -37,6 +40,9 @@ type Values struct {
 	Seen   []string `json:"seen"`
 	Lesson string   `json:"lesson"`
 	Forbid []string `json:"forbid"`
+	Test   []string `json:"test"` // as written; Tests reads them
+	Output string   `json:"output"`
+	Commit []string `json:"commit"` // as written; CommitIDs reads them
 }
 
 // Spec describes one field.
@@ -52,6 +58,9 @@ type Spec struct {
 	// Required is true of a field that no entry may lack, and Default is what a new entry gets in its place.
 	Required bool
 	Default  string
+	// Lenient is true of a name that older logs may use for a field of their own. It is recognised
+	// only where such a field would be, and nothing that it holds is a fault.
+	Lenient bool
 
 	// Flag, Placeholder and Help declare its flag, Prompt its question in the form,
 	// and ToolHelp its MCP parameter. It has none of those whose text is empty.
@@ -109,6 +118,19 @@ var specs = []Spec{
 		Name: FieldForbid, List: func(v *Values) *[]string { return &v.Forbid },
 		Flag: "forbid", Placeholder: "REGEXP", Help: "What lines added to those files may not match. May repeat.",
 	},
+	{
+		Name: FieldTest, List: func(v *Values) *[]string { return &v.Test }, Lenient: true,
+		Flag: "test", Placeholder: "PATH[::NAME]", Help: "A test that guards the fix. errlog prove finds and checks it. May repeat.",
+		ToolHelp: "tests that fail without the fix, as path::name; the command errlog prove finds and checks them",
+	},
+	{
+		Name: FieldOutput, Text: func(v *Values) *string { return &v.Output }, Lenient: true,
+		ToolHelp: "what the failing command printed; only its key lines are kept",
+	},
+	{
+		Name: FieldCommit, List: func(v *Values) *[]string { return &v.Commit }, Lenient: true,
+		ToolHelp: "ids of commits, made already, that fixed it",
+	},
 }
 
 // bodySpecs is those of the fields below the header.
@@ -126,6 +148,9 @@ func rank(name string) int {
 	}
 	return -1
 }
+
+// IsLenient reports whether the field of this name is Lenient.
+func IsLenient(name string) bool { return rank(name) >= 0 && bodySpecs[rank(name)].Lenient }
 
 // Key is the field's name in JSON.
 func (s *Spec) Key() string { return strings.ToLower(s.Name) }

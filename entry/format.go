@@ -20,7 +20,7 @@ const plainIndent = "  "
 func (v *Values) Normalize() error {
 	normal := Values{Date: plainDate(strings.TrimSpace(v.Date)), Area: strings.Join(strings.Fields(v.Area), " ")}
 	for name, value := range v.Each {
-		if len(value) > MaxValue {
+		if len(value) > MaxValue && !IsLenient(name) {
 			return hint.Add(fmt.Errorf("%s is over the limit of %s", name, text.Size(MaxValue)), "keep the lines that identify the error")
 		}
 		if strings.Contains(value, "\x00") {

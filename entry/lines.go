@@ -84,7 +84,7 @@ func cutHeader(body string) (tag, area string, ok bool) {
 }
 
 // cutField reads "NAME:". A name of errlog's is in any case and has its index in
-// bodySpecs. Any other must be in upper case, so that "KeyError:" stays text.
+// bodySpecs. Any other, or a Lenient one, must be in upper case, so that "KeyError:" stays text.
 func cutField(body string) (name string, known, length int) {
 	n, upper := 0, true
 	for ; n < len(body) && n < 24; n++ {
@@ -98,7 +98,7 @@ func cutField(body string) (name string, known, length int) {
 	if !ok || n < 2 {
 		return "", -1, 0
 	}
-	if known := rank(strings.ToUpper(body[:n])); known >= 0 {
+	if known := rank(strings.ToUpper(body[:n])); known >= 0 && (upper || !bodySpecs[known].Lenient) {
 		return bodySpecs[known].Name, known, n + colon
 	}
 	if !upper || body[:n] == "AREA" {

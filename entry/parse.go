@@ -215,18 +215,19 @@ func (p *parser) takeField(s *span) bool {
 		return false
 	}
 	again := known >= 0 && p.has&(1<<known) != 0 && bodySpecs[known].List == nil
+	own := known < 0 || bodySpecs[known].Lenient // it may be the user's
 	if p.indent < 0 {
-		if known < 0 {
+		if own {
 			return false
 		}
 		p.indent = s.indent
 	}
 	// Out of line with the others, or set apart from a whole entry, it is likelier prose.
 	apart := (p.loose || s.start > p.lastText) && p.complete()
-	if s.indent > p.indent || (s.indent < p.indent && (known < 0 || again || apart)) || (apart && known < 0) {
+	if s.indent > p.indent || (s.indent < p.indent && (own || again || apart)) || (apart && own) {
 		return false
 	}
-	if again {
+	if again && !own {
 		p.odd(RepeatedField)
 		if apart {
 			p.closeEntry()

@@ -172,7 +172,7 @@ func (r *report) errors() {
 		}
 		if e.End-e.Start > entry.MaxValue {
 			for name, value := range e.Each {
-				if len(value) > entry.MaxValue {
+				if len(value) > entry.MaxValue && !entry.IsLenient(name) {
 					r.add(Error, "too-long", lineOf(e, name, ""), "%s is over the limit of %s", name, text.Size(entry.MaxValue))
 				}
 			}

@@ -79,7 +79,7 @@ func (c reopenCmd) Run(a *app, p *project.Project) error {
 
 type editCmd struct {
 	changeFlags
-	Clear []string `placeholder:"FIELD" help:"Empty files, tried, seen, lesson or forbid first."`
+	Clear []string `placeholder:"FIELD" help:"Empty an optional field first, such as files, forbid or test."`
 }
 
 func (editCmd) Help() string {

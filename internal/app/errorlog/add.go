@@ -87,6 +87,9 @@ func validate(p *project.Project, v, old *entry.Values) error {
 		if err := secret.Check(name, name+": "+value); err != nil {
 			return err
 		}
+		if len(value) > entry.MaxValue {
+			return fmt.Errorf("%s is over the limit of %s", name, text.Size(entry.MaxValue))
+		}
 		if name == entry.FieldForbid {
 			if _, err := regexp.Compile(value); err != nil {
 				return fmt.Errorf("FORBID does not compile: %w", err)

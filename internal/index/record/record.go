@@ -44,6 +44,9 @@ type Record struct {
 	Lesson   string   `json:"lesson,omitempty"`
 	Tried    []string `json:"tried,omitempty"`
 	Seen     []string `json:"seen,omitempty"`
+	Forbid   []string `json:"forbid,omitempty"`
+	Tests    []string `json:"test,omitempty"` // PATH or PATH::NAME
+	Output   string   `json:"output,omitempty"`
 	Archived bool     `json:"archived,omitempty"`
 
 	// Work notes only.
@@ -71,7 +74,8 @@ func (r *Record) head(c *cache.Codec) {
 func (r *Record) content(c *cache.Codec) {
 	c.Strings(&r.Tags)
 	c.Strings(&r.Tried)
-	for _, s := range [...]*string{&r.Body, &r.Cause, &r.Fix, &r.Lesson, &r.Rejected, &r.Risk, &r.Attention} {
+	c.Strings(&r.Tests)
+	for _, s := range [...]*string{&r.Body, &r.Cause, &r.Fix, &r.Lesson, &r.Output, &r.Rejected, &r.Risk, &r.Attention} {
 		c.String(s)
 	}
 }
@@ -82,6 +86,7 @@ func (r *Record) labels(c *cache.Codec) {
 		c.String(s)
 	}
 	c.Strings(&r.Seen)
+	c.Strings(&r.Forbid)
 	c.Int(&r.Line)
 	for _, flag := range [...]*bool{&r.Archived, &r.Superseded, &r.Unreviewed} {
 		c.Bool(flag)
@@ -96,6 +101,10 @@ func FromEntry(e *entry.Entry) Record {
 	r := Record{
 		Kind: Error, ID: e.ID(), Title: e.Area, Path: e.File.Path, Line: e.Line, Date: e.Date, Status: e.Status, Body: e.Error,
 		Files: e.Files, Cause: e.Cause, Lesson: e.Lesson, Tried: e.Tried, Seen: e.Seen, Archived: e.Archived,
+		Forbid: e.Forbid, Output: e.Output,
+	}
+	for _, t := range e.Tests() {
+		r.Tests = append(r.Tests, t.ID())
 	}
 	if e.HasFix() {
 		r.Fix = e.Fix
