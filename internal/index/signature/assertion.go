@@ -73,18 +73,15 @@ func (f *Failure) sameAssertion(m *line, e *loggedError) bool {
 	if len(e.tests) > 0 && len(f.tests) > 0 {
 		return len(e.assertions) > 0 && shareTest(e.tests, f.tests)
 	}
-	all := slices.Concat(m.values...)
 	for _, logged := range e.assertions {
 		// People copy the first lines of a long diff, or write the values into a sentence.
 		var first []string
-		for _, values := range m.values {
+		for i, values := range m.values {
+			enough := i == len(m.values)-1 || len(first) == 0 && len(values) > 1
 			first = append(first, values...)
-			if len(first) > 0 && slices.Equal(first, logged) {
+			if len(first) > 0 && (slices.Equal(first, logged) || enough && holdsRun(logged, first)) {
 				return true
 			}
-		}
-		if len(all) > 0 && holdsRun(logged, all) || len(m.values[0]) > 1 && holdsRun(logged, m.values[0]) {
-			return true
 		}
 	}
 	return false

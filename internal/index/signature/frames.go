@@ -67,7 +67,7 @@ func site(function, frame string) string {
 			return ""
 		}
 	}
-	if strings.HasPrefix(function, "runtime.") || strings.HasPrefix(function, "testing.") {
+	if hasAnyPrefix(function, "runtime.", "testing.", "java.", "jdk.", "sun.", "org.junit.", "org.gradle.", "org.apache.", "org.springframework.") {
 		return ""
 	}
 	name := strings.ToLower(lastPart(function))

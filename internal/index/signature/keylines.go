@@ -27,11 +27,14 @@ func KeyLines(output string) string {
 	kept := r.keyMessages()
 	if len(kept) == 0 {
 		// Nothing reads as an error, and programs tend to say last why they stop.
-		for i := len(r.raw) - 1; i >= 0 && len(kept) < maxKeyMessages; i-- {
-			if r.raw[i] != "" {
-				kept = append(kept, i)
+		for _, l := range slices.Backward(r.lines) {
+			if l.weight != closing && len(kept) < maxKeyMessages {
+				kept = append(kept, l.source...)
 			}
 		}
+	}
+	if len(kept) == 0 {
+		kept = append(kept, max(0, slices.IndexFunc(r.raw, func(s string) bool { return s != "" })))
 	}
 	if i := slices.IndexFunc(r.lines, func(l line) bool { return l.weight == naming }); i >= 0 {
 		kept = slices.Insert(kept, 0, r.lines[i].source...)
@@ -68,7 +71,7 @@ var homeFolder = sync.OnceValue(func() *regexp.Regexp {
 		windows = `[A-Za-z]:[\\/]+Users[\\/]+(?:[^\\/\s'"]+ [^\\/\s'":]+\b[\\/]|[^\\/\s'":]+)` // a name may hold a space
 		unix    = `(?:/mnt/[a-z]|/[a-z]|/var)?/(?:home|Users)/[^/\s'":)]+|/root\b`
 	)
-	return regexp.MustCompile(`(^|[^\w./~-]|file:///?)(?:` + windows + `|` + unix + `)`)
+	return regexp.MustCompile(`(^|[^\w./~-]|file://)(?:` + windows + `|` + unix + `)`)
 })
 
 // maskHome writes ~ for anyone's home folder, whose name is usually a person's.

@@ -11,7 +11,7 @@ import (
 type weight int
 
 const (
-	closing weight = iota - 1 // ends any failure of its tool
+	closing weight = iota - 1 // ends any failure of its tool, or gives advice
 	ordinary
 	naming   // says only which test failed
 	troubled // holds a word such as "cannot"
@@ -116,7 +116,9 @@ func (r *reading) readLine(i int, s string) {
 	l := weigh(s, r.at(i-1))
 	l.source = []int{i}
 	// RSpec puts the message below the name of its class, and javac the name below its message.
-	if strings.HasPrefix(s, "symbol:") || r.open && r.last().source[0] == i-1 && strings.HasSuffix(r.at(i-1), ":") && l.values == nil {
+	leadsHere := r.open && r.last().source[0] == i-1 && strings.HasSuffix(r.at(i-1), ":")
+	if r.open && strings.HasPrefix(s, "symbol:") || leadsHere && l.values == nil && l.weight != closing {
+		r.last().weight = max(r.last().weight, l.weight)
 		r.extend(i, s)
 	} else if len(l.tokens) > 0 || l.values != nil {
 		r.lines, r.open = append(r.lines, l), l.weight == stated || l.weight == troubled
@@ -178,8 +180,11 @@ func weigh(s, previous string) line {
 		return l
 	}
 	word := l.tokens[0].text
-	if text.Among(word, "warn note") || strings.HasSuffix(word, "warning") || text.Among(word, "help hint ok pass passed run") && l.weight == ordinary ||
-		hasAnyPrefix(s, "✓", "✔", "npm warn", "npm WARN") {
+	if hasAnyPrefix(strings.ToLower(s), "hint:", "help:", "note:", "= ", "note that") {
+		return line{tokens: l.tokens, weight: closing}
+	}
+	if text.Among(word, "warn note") || strings.HasSuffix(word, "warning") || hasAnyPrefix(s, "✓", "✔", "npm warn", "npm WARN") ||
+		text.Among(word, "ok pass passed run") && l.weight == ordinary {
 		return line{tokens: l.tokens}
 	}
 	// Labels come and go as people copy a message: "panic: runtime error: ".

@@ -17,6 +17,9 @@ func readLogged(logged string) *loggedError {
 	e := &loggedError{reading: read(logged)}
 	e.lines = slices.DeleteFunc(e.lines, func(l line) bool { return l.weight == closing && len(e.raw) > 2 })
 	first := slices.IndexFunc(e.lines, func(l line) bool { return l.weight == stated })
+	if first < 0 && len(e.tests) > 0 {
+		first = slices.IndexFunc(e.lines, func(l line) bool { return l.weight == troubled })
+	}
 	e.pasted = first >= 0 && len(e.lines) > 1
 	for i, l := range e.lines {
 		if l.values != nil {

@@ -50,7 +50,7 @@ func (f *Failure) Match(logged string) (best Match, ok bool) {
 			}
 		}
 	}
-	if len(swapped) == 0 {
+	if best.Score == 0 {
 		consider(len(f.messages), f.wholeLineScore(e))
 	}
 	return best, best.Score > 0
@@ -68,10 +68,14 @@ func (f *Failure) quotes(e *loggedError) (quotes map[int][]quote, swapped map[in
 		}
 	}
 	for m, all := range quotes {
-		// A logged output may hold several errors of one kind, of which this is one.
-		whole := slices.ContainsFunc(all, func(q quote) bool { return q.from == 0 && q.to == len(q.message) })
-		if !whole && f.messages[m].weight > naming && slices.ContainsFunc(all, quote.swapsName) {
-			swapped[m] = true
+		for _, q := range all {
+			// A logged output may hold several errors of one kind, of which another one fits better.
+			longer := func(other quote) bool {
+				return other.from <= q.from && q.to <= other.to && len(other.words()) > len(q.words())
+			}
+			if f.messages[m].weight > naming && q.swapsName() && !slices.ContainsFunc(all, longer) {
+				swapped[m] = true
+			}
 		}
 	}
 	return quotes, swapped
@@ -100,21 +104,19 @@ func sharesCode(message *line, e *loggedError) bool {
 	return !slices.ContainsFunc(e.tokens, isSpecific) || slices.ContainsFunc(message.tokens, func(t token) bool { return isSpecific(t) && inLogged(t) })
 }
 
-// wholeLineScore finds a logged line among those of the output that do not read as errors.
-// A pasted output has such lines in common with any run of its program, so all of them must be there.
+// wholeLineScore finds a logged line that stands whole in the output, whatever it says. A pasted
+// block has lines in common with any run of its program, so all of them must be there.
 func (f *Failure) wholeLineScore(e *loggedError) int {
-	if e.pasted {
-		return 0
-	}
 	words := 0
-	for _, l := range e.lines {
-		if f.others[join(l.tokens)] {
+	for i, l := range e.lines {
+		introduces := i == 0 && strings.HasSuffix(e.raw[l.source[0]], ":")
+		if f.lines[join(l.tokens)] {
 			words += len(l.tokens)
-		} else if len(e.lines) > 2 || !strings.HasSuffix(e.raw[l.source[0]], ":") {
+		} else if !introduces {
 			return 0
 		}
 	}
-	if words < 2 {
+	if words < 2 || len(e.sites) > 0 {
 		return 0
 	}
 	return 2 * words
@@ -178,6 +180,8 @@ func (f *Failure) score(q quote, e *loggedError) int {
 	inProse := func(t token) bool { return slices.ContainsFunc(prose, func(p token) bool { return p.text == t.text }) }
 	foreign := func(t token) bool { return isSpecific(t) && !f.hasWord(t.text) }
 	switch {
+	case q.distinctive() && (len(e.sites) == 0 || len(words) >= 8):
+		return score
 	case placed && !confirmed && len(f.sites) > 0:
 	case q.distinctive():
 		return score

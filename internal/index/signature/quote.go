@@ -58,19 +58,28 @@ func (q quote) distinctive() bool {
 // as in "f() got no argument x", or its place, as in "x is unused in f". A long
 // one may stop anywhere, as a tool's wording drifts between its versions.
 func (q quote) wholeClauses() bool {
-	starts := q.from == 0 || q.message[q.from].sep != 0 || q.message[q.from].class || text.Among(q.message[q.from-1].text, "or error fatal")
+	starts := q.from == 0 || q.message[q.from].sep != 0 || q.message[q.from].class || q.message[q.from].capital && len(q.words()) >= 5 ||
+		text.Among(q.message[q.from-1].text, "or error fatal")
 	ends := q.to == len(q.message) || q.message[q.to].sep != 0 || q.to-q.from >= 8
 	if len(q.words()) >= 4 && q.specific() {
 		starts = starts || q.message[q.from-1].code && (q.at == 0 || !q.logged[q.at-1].name)
 		ends = ends || text.Among(q.message[q.to].text, "in for at from imported")
 	}
 	isStatusLine := q.words()[0].number && len(q.words()) >= 3 && q.words()[1].capital // 429 Too Many Requests
-	return starts && ends || isStatusLine || len(q.words()) >= 6 && q.specific() || len(q.words()) >= 5 && q.distinctive() && q.to == len(q.message) && q.cutInLogged()
+	return starts && ends || isStatusLine || len(q.words()) >= 6 && q.specific()
 }
 
-// cutInLogged reports whether the quote is a whole clause of the logged error.
-func (q quote) cutInLogged() bool {
-	return q.logged[q.at].sep != 0 && (len(q.after()) == 0 || q.after()[0].sep != 0)
+// lastClause returns the first word after the last colon on a line, if it has one.
+func lastClause(tokens []token) (word string) {
+	for _, t := range tokens {
+		if t.sep == '\n' {
+			break
+		}
+		if t.sep == ':' {
+			word = t.text
+		}
+	}
+	return word
 }
 
 // swapsName reports whether the two texts have different names in the same place
@@ -90,7 +99,7 @@ func (q quote) swapsName() bool {
 // isSwap judges two different words in one place. If the quote names the thing
 // at fault, a name in another clause only says where the error was met.
 func (q quote) isSwap(said, logged token, otherClause, resumes bool) bool {
-	if otherClause && q.specific() {
+	if otherClause && q.specific() && (!said.code || !logged.code) {
 		return false
 	}
 	named := func(t token) bool { return t.name || t.number || strings.Contains(t.text, "-") }
@@ -101,6 +110,10 @@ func (q quote) isSwap(said, logged token, otherClause, resumes bool) bool {
 // message does but with other words. Otherwise what it adds is taken for prose.
 func (q quote) contradicted() bool {
 	enough := len(q.words()) >= 5 && (q.specific() || q.distinctive())
+	// Errors are wrapped from left to right, so the cause is in the last clause.
+	if said, logged := lastClause(q.message[q.to:]), lastClause(q.after()); said != "" && logged != "" && said != logged {
+		return true
+	}
 	if len(q.after()) > 0 {
 		next := q.after()[0]
 		if q.to == len(q.message) && next.sep == ':' {

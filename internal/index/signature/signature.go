@@ -27,7 +27,7 @@ const (
 // Failure is the signature of a command's output.
 type Failure struct {
 	messages []line
-	others   map[string]bool       // the lines that do not read as errors
+	lines    map[string]bool       // the words of each line, whether or not it reads as an error
 	pairs    map[[2]string][]place // where each two words follow one another in the messages
 	sites    []string
 	tests    []string
@@ -52,23 +52,20 @@ func ends(output string) string {
 func Of(output string) *Failure {
 	r := read(ends(output))
 	f := &Failure{
-		others: map[string]bool{}, pairs: map[[2]string][]place{}, words: map[string]bool{}, rawPairs: map[uint64]bool{},
+		lines: map[string]bool{}, pairs: map[[2]string][]place{}, words: map[string]bool{}, rawPairs: map[uint64]bool{},
 		sites: r.sites, tests: r.tests, output: strings.ToLower(strings.Join(r.raw, "\n")),
 	}
 	r.lines = slices.DeleteFunc(r.lines, func(l line) bool { return l.weight == closing })
 	if len(r.lines) > 0 && !slices.ContainsFunc(r.lines, func(l line) bool { return l.weight > ordinary }) {
 		r.last().weight = naming // programs tend to say last why they stop
 	}
-	seen := map[string]bool{}
 	for _, l := range r.lines {
 		key := join(l.tokens)
-		if l.weight == ordinary {
-			f.others[key] = true
-		} else if !seen[key] || l.values != nil {
-			seen[key] = true
+		if l.weight > ordinary && !f.lines[key] {
 			l.tokens = withoutHint(l.tokens)
 			f.messages = append(f.messages, l)
 		}
+		f.lines[key] = l.values == nil // an assertion's words are the same whatever its values
 	}
 	if len(f.messages) > maxMessages {
 		slices.SortStableFunc(f.messages, func(a, b line) int { return int(b.weight - a.weight) })

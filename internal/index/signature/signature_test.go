@@ -41,6 +41,41 @@ const (
 
 func inFunction(output, name string) string { return strings.ReplaceAll(output, "FUNC", name) }
 
+const rejected = "To ../shop.git\n ! [rejected]        main -> main (fetch first)\nerror: failed to push some refs to '../shop.git'\nhint: pull first"
+
+func rspec(constant string) string {
+	return "Failures:\n\n  1) Shop opens\n     Failure/Error: go\n\n     NameError:\n       uninitialized constant " + constant + "\n\n1 example, 1 failure"
+}
+
+func javac(method string) string {
+	return "A.java:2: error: cannot find symbol\n  " + method + "();\n  ^\n  symbol:   method " + method + "()\n  location: class A\n1 error"
+}
+
+func daemon(container, cause string) string {
+	return "Error response from daemon: driver failed programming external connectivity on endpoint " + container + " (9f3a07c1d2): Bind for 0.0.0.0:80 failed: " + cause
+}
+
+func noKind(version string) string {
+	return `no matches for kind "Ingress" in version "` + version + `"`
+}
+
+func pytest(test, claim string) string {
+	return fmt.Sprintf("=== FAILURES ===\n____ %[1]s ____\n\n>       assert f()\nE       assert %[2]s\n\ntest_a.py:8: AssertionError\nFAILED tests/test_a.py::%[1]s - assert %[2]s", test, claim)
+}
+
+func jest(test string, want, got int) string {
+	return fmt.Sprintf("  ● cart › %s\n\n    expect(received).toBe(expected) // Object.is equality\n\n    Expected: %d\n    Received: %d\n\nTests: 1 failed, 1 total", test, want, got)
+}
+
+func xunit(test string, want, got int) string {
+	return fmt.Sprintf("  Failed Shop.CartTests.%s [3 ms]\n  Error Message:\n   Assert.Equal() Failure: Values differ\nExpected: %d\nActual:   %d", test, want, got)
+}
+
+func testify(test string, want, got int) string {
+	return fmt.Sprintf("--- FAIL: %[1]s (0.00s)\n    a_test.go:9: \n        \tError Trace:\t/a/a_test.go:9\n        \tError:      \tNot equal: \n"+
+		"        \t            \texpected: %[2]d\n        \t            \tactual  : %[3]d\n        \tTest:       \t%[1]s\nFAIL", test, want, got)
+}
+
 func TestMatch(t *testing.T) {
 	keyError := traceback("/a/pay.py", 3, "charge", "KeyError: 'amount'")
 	index := traceback("/a/pay.py", 3, "charge", "IndexError: list index out of range")
@@ -100,9 +135,113 @@ func TestMatch(t *testing.T) {
 		{true, inFunction(rustPanic, "total"), inFunction(rustPanic, "total")},
 		{false, inFunction(rustPanic, "total"), inFunction(rustPanic, "count")},
 		{false, "anything", ""},
+
+		// A line with no word such as "error" in it.
+		{true, "zsh:1: read-only variable: status", "Deploying\nwarning: cold cache\nzsh:4: read-only variable: status\ncleaning up"},
+		{false, "zsh:1: read-only variable: status", "zsh:1: read-only variable: history"},
+		{true, "! [rejected] main -> main (fetch first)", rejected},
+		{true, "the lease on shard seven has lapsed", "starting\nthe lease on shard seven has lapsed\nerror: giving up\nbye"},
+		{true, "the deploy says:\nthe lease has lapsed", "starting\nthe lease has lapsed\nerror: giving up\nbye"},
+		{false, "loading all settings\nthe lease has lapsed", "loading all settings\nthe disk is full\nbye"},
+		{true, "NameError:\n  uninitialized constant Cart", rspec("Cart")},
+		{true, "NameError: uninitialized constant Cart", rspec("Cart")},
+		{false, "NameError:\n  uninitialized constant Cart", rspec("Basket")},
+		{true, javac("total"), javac("total")},
+		{false, javac("total"), javac("count")},
+
+		// A phrase or a code inside a sentence.
+		{true, "compose dies since port is already allocated", daemon("shop-db-1", "port is already allocated")},
+		{true, daemon("eager_turing", "port is already allocated"), daemon("shop-db-1", "port is already allocated")},
+		{false, daemon("shop-db-1", "the network is gone"), daemon("shop-db-1", "port is already allocated")},
+		{true, "CI stops with ERR_PNPM_OUTDATED_LOCKFILE", " ERR_PNPM_OUTDATED_LOCKFILE  Cannot install: pnpm-lock.yaml is old"},
+		{false, "CI stops with ERR_PNPM_OUTDATED_LOCKFILE", " ERR_PNPM_NO_SCRIPT  Missing script: lint"},
+		{false, "ERR_MODULE_NOT_FOUND for 'left-pad'", "Error [ERR_MODULE_NOT_FOUND]: Cannot find package 'chalk'"},
+		{true, "the API answers 429 Too Many Requests at night", "upstream replied 429 Too Many Requests for tenant acme\nbye"},
+		{false, "the backup stops with no such file or directory", "load: open /b/app.yaml: no such file or directory"},
+
+		// What differs between two runs, and what does not.
+		{true, `Could not load "./cart" (imported by src/a.ts)`, `Error: Could not load "./cart" (imported by src/pages/b.ts)`},
+		{true, "cannot use 'frozen' as deps.lock is not up-to-date", "error: cannot use 'frozen' as deps.lock is not up to date"},
+		{true, noKind("extensions/v1beta1"), "error: unable to recognize \"a.yaml\": " + noKind("extensions/v1beta1")},
+		{false, noKind("extensions/v1beta1"), "error: " + noKind("networking.k8s.io/v1beta1")},
+		{false, "Unsupported class file major version 65", "Unsupported class file major version 61"},
+
+		// Assertions go by their values and their test.
+		{true, "assert 18 == 20", pytest("test_total", "18 == 20")},
+		{true, "checkout fails with assert 18 == 20 on three lines", pytest("test_total", "18 == 20")},
+		{false, "assert 18 == 20", pytest("test_total", "3 == 4")},
+		{false, "waited 18 to 20 seconds", pytest("test_total", "18 == 20")},
+		{true, pytest("test_total", "18 == 20"), pytest("test_total", "19 == 20")},
+		{false, pytest("test_total", "False"), pytest("test_count", "False")},
+		{true, jest("adds tax", 2, 3), jest("adds tax", 2, 3)},
+		{false, jest("adds tax", 2, 3), jest("adds a fee", 7, 9)},
+		{false, "expect(received).toBe(expected) // Object.is equality", jest("adds a fee", 7, 9)},
+		{true, "Assert.Equal() Failure\nExpected: 2\nActual: 3", xunit("Tax", 2, 3)},
+		{false, "Assert.Equal() Failure\nExpected: 2\nActual: 3", xunit("Fee", 7, 9)},
+		{false, xunit("Tax", 2, 3), xunit("Fee", 7, 9)},
+		{true, "Not equal:\nexpected: 2\nactual  : 3", testify("TestTax", 2, 3)},
+		{false, "Error: Not equal:\nexpected: 2\nactual  : 3", testify("TestFee", 7, 9)},
+		{false, testify("TestTax", 2, 3), testify("TestFee", 7, 9)},
 	} {
 		if _, got := Of(c.output).Match(c.logged); got != c.same {
 			t.Errorf("same = %v, want %v\nlogged: %s\noutput: %s", got, c.same, c.logged, c.output)
+		}
+		for _, prefix := range []string{"web-1  | ", "@shop/web:test: ", "test\tRun tests\t2027-01-02T10:11:12.1234567Z ", "#7 1.250 "} {
+			prefixed := prefix + strings.ReplaceAll(c.output, "\n", "\n"+prefix)
+			if _, got := Of(prefixed).Match(c.logged); got != c.same {
+				t.Errorf("same = %v, want %v\nlogged: %s\noutput: %s", got, c.same, c.logged, prefixed)
+			}
+		}
+	}
+}
+
+func TestFailsTest(t *testing.T) {
+	for _, c := range []struct {
+		want         bool
+		test, output string
+	}{
+		{true, "a_test.go::TestTax", testify("TestTax", 1, 2)},
+		{false, "a_test.go::TestTax", testify("TestTaxRate", 1, 2)},
+		{false, "a_test.go::TestTax", "--- PASS: TestTax (0.00s)\n--- FAIL: TestFee (0.00s)"},
+		{true, "a_test.go::TestTax/zero", "--- FAIL: TestTax (0.00s)\n    --- FAIL: TestTax/zero (0.00s)"},
+		{true, "tests/test_a.py::test_total", pytest("test_total", "0")},
+		{false, "tests/test_b.py::test_total", pytest("test_total", "0")},
+		{true, "test_a.py::TestCart::test_total", "FAILED test_a.py::TestCart::test_total[a b] - assert 0"},
+		{true, "test_a.py::Cart::test_total", "FAIL: test_total (test_a.Cart.test_total)"},
+		{true, "a.test.js::adds tax", jest("adds tax", 1, 2)},
+		{true, "a.test.js::cart > adds tax", jest("adds tax", 1, 2)},
+		{false, "a.test.js::adds tax", jest("never adds tax", 1, 2)},
+		{true, "a.test.ts::adds tax", " FAIL  src/a.test.ts > cart > adds tax"},
+		{true, "src/lib.rs::total", "test tests::total ... FAILED"},
+		{true, "CartTests.cs::Tax", xunit("Tax", 1, 2)},
+		{false, "a_test.go", testify("TestTax", 1, 2)},
+	} {
+		if got := Of(c.output).FailsTest(c.test); got != c.want {
+			t.Errorf("%s: got %v in\n%s", c.test, got, c.output)
+		}
+	}
+}
+
+func TestKeyLines(t *testing.T) {
+	token := "ghp_" + strings.Repeat("aB3dE6", 6)
+	for output, want := range map[string]string{
+		"":                                     "",
+		"exit status 1":                        "exit status 1",
+		"one\ntwo\nthree\nfour\nexit status 1": "two\nthree\nfour",
+		pytest("test_total", "18 == 20"):       "____ test_total ____\nE assert 18 == 20",
+		jest("adds tax", 2, 3):                 "● cart › adds tax\nexpect(received).toBe(expected) // Object.is equality\nExpected: 2\nReceived: 3",
+		nilPointer: "panic: runtime error: invalid memory address or nil pointer dereference\n" +
+			"main.(*Server).handleLogin(0x0)\n/srv/app/server.go:41 +0x1c",
+		traceback("/home/ana/shop/pay.py", 3, "charge", "KeyError: 'amount'"):          "File \"~/shop/pay.py\", line 3, in charge\nKeyError: 'amount'",
+		"web-1  | \x1b[31merror:\x1b[m " + token + " is refused":                       "error: [REDACTED] is refused",
+		`error: C:\Users\Ana Lee\a.txt, file:///Users/bo/b, (/root/c) and /srv/home/d`: `error: ~\a.txt, file://~/b, (~/c) and /srv/home/d`,
+	} {
+		got := KeyLines(output)
+		if got != want {
+			t.Errorf("got\n%s\nwant\n%s", got, want)
+		}
+		if _, ok := Of(output).Match(got); !ok && len(output) > 100 {
+			t.Errorf("its key lines do not recall\n%s", output)
 		}
 	}
 }
@@ -139,8 +278,11 @@ func FuzzMatch(f *testing.F) {
 	f.Add(nilPointer, mismatch)
 	f.Add(traceback("a.py", 1, "f", "KeyError: 'a'"), "    at f (a.js:1:2)\nthread 'a' panicked at a.rs:1:2:\nx")
 	f.Fuzz(func(t *testing.T, output, logged string) {
+		if key := KeyLines(output); strings.Count(key, "\n") >= maxKeyLines {
+			t.Errorf("too many key lines: %s", key)
+		}
 		failure := Of(output)
-		if m, ok := failure.Match(logged); ok && (m.Score <= 0 || m.Message >= len(failure.messages)) {
+		if m, ok := failure.Match(logged); ok && (m.Score <= 0 || m.Message > len(failure.messages)) {
 			t.Errorf("%+v of %d messages", m, len(failure.messages))
 		}
 	})

@@ -56,8 +56,10 @@ func nameParts(name string) []string {
 // sameTest reports whether a test that failed is the wanted one. Runners differ
 // in how much of the file and the suite they put before a test's own name.
 func sameTest(failed, wanted string) bool {
-	a, b := " "+strings.Join(nameParts(failed), " "), " "+strings.Join(nameParts(wanted), " ")
-	return strings.HasSuffix(a, b) || strings.HasSuffix(b, a)
+	a, b := nameParts(failed), nameParts(wanted)
+	n := min(len(a), len(b))
+	// RSpec and Jest's JSON join a suite and its test with a space.
+	return slices.Equal(a[len(a)-n:], b[len(b)-n:]) || strings.Join(a, " ") == strings.Join(b, " ")
 }
 
 // FailsTest reports whether the output says that a test failed, given as path::name.

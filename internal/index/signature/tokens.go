@@ -35,6 +35,7 @@ const (
 func tokenize(line string) []token {
 	var tokens []token
 	var sep, before rune
+	placeAt := -1 // how many tokens there were when a place was last dropped
 	for line != "" {
 		r, size := utf8.DecodeRuneInString(line)
 		if isBreak(r) {
@@ -57,7 +58,9 @@ func tokenize(line string) []token {
 		}
 		word, rest := strings.TrimRight(line[:end], ".:"), line[end:]
 		millis := before == ',' && len(word) == 3 && strings.Trim(word, "0123456789") == "" // 10:11:12,404 ERROR
-		if t, ok := classify(word, line[len(word):], tokens); ok && !millis && !isPlace(word, tokens) {
+		if placeAt != len(tokens) && isPlace(word, rest, tokens) {
+			placeAt = len(tokens)
+		} else if t, ok := classify(word, line[len(word):], tokens); ok && !millis {
 			t.sep, sep = sep, 0
 			t.capital = unicode.IsUpper(rune(word[0]))
 			t.name = t.name || !t.class && strings.ContainsRune(opening, before) && !strings.HasPrefix(rest, " ")
@@ -78,6 +81,7 @@ func isContraction(after string) bool {
 	return strings.HasPrefix(after, "t ") || strings.HasPrefix(after, "s ")
 }
 
+// classify makes a token of a word, unless it is one that varies between runs.
 func classify(word, after string, earlier []token) (token, bool) {
 	if isLocation(word) || isPlaced(word, after) {
 		return token{}, false
@@ -91,6 +95,9 @@ func classify(word, after string, earlier []token) (token, bool) {
 	}
 	if strings.IndexFunc(word, unicode.IsLetter) < 0 {
 		return token{text: word, number: true}, isStatus(word, after, earlier)
+	}
+	if text.Among(word, "REDACTED bytes KiB MiB GiB KB MB GB ms") {
+		return token{}, false
 	}
 	if isDigit(word[0]) || isGenerated(word) || strings.HasPrefix(word, "localhost:") || strings.Contains(word, "+0x") {
 		return token{}, false
@@ -110,7 +117,7 @@ func classify(word, after string, earlier []token) (token, bool) {
 }
 
 // isPlace reports whether a word only says where the error was met, going by the words before it.
-func isPlace(word string, earlier []token) bool {
+func isPlace(word, after string, earlier []token) bool {
 	before := " " + join(earlier[max(0, len(earlier)-2):])
 	for _, lead := range []string{" imported by ", " required by ", " imported from ", " on endpoint ", " container name ", " by container "} {
 		if before == lead {
@@ -118,7 +125,7 @@ func isPlace(word string, earlier []token) bool {
 		}
 	}
 	isFile := strings.ContainsAny(word, `/\`) || text.Among(path.Ext(word), extensions)
-	return isFile && len(earlier) > 2 && strings.HasSuffix(before, " from ") || word == "REDACTED"
+	return isFile && len(earlier) > 2 && strings.HasSuffix(before, " from ") || strings.HasPrefix(after, " on line ")
 }
 
 // pathName reads a word with a slash. A name such as extensions/v1beta1 or
@@ -128,6 +135,9 @@ func pathName(word string) (token, bool) {
 	if at := strings.LastIndex(word, "node_modules/"); at >= 0 {
 		name, _, _ := strings.Cut(word[at+len("node_modules/"):], "/")
 		return fileName(name)
+	}
+	if text.Among(path.Base(word), "index.js index.ts __init__.py mod.rs") && path.Dir(word) != "." {
+		return fileName(path.Base(path.Dir(word)))
 	}
 	rooted := strings.ContainsAny(word[:1], "/.~") || strings.Contains(word, ":")
 	if rooted || strings.Count(word, "/") > 1 || text.Among(path.Ext(word), extensions) || isDigit(word[0]) || isGenerated(word) {
