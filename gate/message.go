@@ -23,11 +23,11 @@ type Message struct {
 	Markers []Marker
 }
 
-// Marker is a mention of an entry, such as (AREA: total is off).
+// Marker is a mention of an entry, such as (AREA: total is off). Outside brackets it must be in upper case.
 type Marker struct {
 	Text string
 	// Binding is true of one in upper case in the subject. It must name an entry,
-	// where "log: add rotation" need not.
+	// where "(log: rotated daily)" need not.
 	Binding bool
 }
 
@@ -57,7 +57,11 @@ func appendMarkers(markers []Marker, line string, subject bool) []Marker {
 				continue
 			}
 			rest := line[i+1 : min(len(line), i+1+maxMarkerText)]
-			if n := closer(rest, open); n >= 0 {
+			n := closer(rest, open)
+			if n < 0 && word != strings.ToUpper(word) {
+				continue // prose, such as "Area: billing" or "from the CI log: ..."
+			}
+			if n >= 0 {
 				rest = rest[:n]
 				i += n // a "log:" within the brackets is part of the text
 			} else {

@@ -14,7 +14,8 @@ func TestMarkers(t *testing.T) {
 		"\ufefffix: a (area : x)\r\n":          {{"x", false}},
 		"fix: a\n\n* b (LOG: x)\n* (AREA: y)":  {{"x", false}, {"y", false}},
 		"fix: a (AREA: audit LOG: rotation)":   {{"audit LOG: rotation", true}},
-		"log: fix rotation (AREA: x)":          {{"fix rotation (AREA: x)", false}, {"x", true}},
+		"log: fix rotation (AREA: x)":          {{"x", true}},
+		"fix: a\n\nArea: b\nThe CI log: c":     nil,
 		"fix(ui): a (see AREA: x) (AREA: y":    {{"x", true}, {"y", true}},
 		"fix dialog: a; changelog: RUST_LOG: ": nil,
 	} {

@@ -172,7 +172,7 @@ var routines = []struct {
 	starts []string
 }{
 	{"a release", []string{
-		"version packages", "release 0", "release version 0", "releasing 0", "version 0", "bump:", "bump version", "bumped version",
+		"version packages", "release 0", "release version 0", "releasing 0", "version 0", "bump:", "bumped version",
 		"prepare release", "prepare for release", "prepare for next development", "publish 0", "[maven-release-plugin]", "[gradle release plugin]",
 	}},
 	{"an update of dependencies", []string{
@@ -192,7 +192,7 @@ func (m Message) routine() string {
 	}
 	line := strings.Join(words, " ")
 	switch {
-	case line == "0" && dotted, line == "publish":
+	case line == "0" && dotted, line == "publish", strings.HasPrefix(line, "bump version"):
 		return "a release"
 	case strings.HasPrefix(line, "bump ") && slices.Contains(words, "0"):
 		return "an update of dependencies"
