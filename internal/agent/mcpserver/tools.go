@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/google/jsonschema-go/jsonschema"
-
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
 	"github.com/errlog-dev/errlog/internal/app/recall"
@@ -25,15 +23,20 @@ const (
 	budget    = 4 * recall.Budget
 )
 
+var searchParameters = []parameter{
+	{name: "query", kind: stringKind, help: "a description, an error message or an identifier", required: true},
+	{name: "top", kind: numberKind, help: "how many records at most; 5 by default, 20 at most"},
+	{name: "kind", kind: stringKind, help: "only this kind: error, fix, work or decision"},
+}
+
 type searchInput struct {
-	Query string `json:"query" jsonschema:"a description, an error message or an identifier"`
-	Top   int    `json:"top,omitempty" jsonschema:"how many records at most; 5 by default, 20 at most"`
-	Kind  string `json:"kind,omitempty" jsonschema:"only this kind: error, work or decision"`
+	Query, Kind string
+	Top         int
 }
 
 func searchRecords(ctx context.Context, p *project.Project, in searchInput) (string, error) {
-	if in.Kind != "" && !text.Among(in.Kind, "error work decision") {
-		return "", fmt.Errorf("unknown kind %q: use error, work or decision", text.Clip(in.Kind, 40))
+	if in.Kind != "" && !text.Among(in.Kind, "error fix work decision") {
+		return "", fmt.Errorf("unknown kind %q: use error, fix, work or decision", text.Clip(in.Kind, 40))
 	}
 	found, err := search.Find(ctx, p, search.Query{Text: in.Query, Top: min(max(in.Top, 0), maxTop), Kind: record.Kind(in.Kind)})
 	if err != nil {
@@ -53,9 +56,11 @@ func quoteHits(heading string, hits []search.Hit) string {
 	return out
 }
 
-type contextInput struct {
-	Paths []string `json:"paths" jsonschema:"files or folders, absolute or from the repository's root"`
+var contextParameters = []parameter{
+	{name: "paths", kind: listKind, help: "files or folders, absolute or from the repository's root", required: true},
 }
+
+type contextInput struct{ Paths []string }
 
 func aboutFiles(ctx context.Context, p *project.Project, in contextInput) (string, error) {
 	paths, err := fromRoot(p, in.Paths)
@@ -82,36 +87,6 @@ func fromRoot(p *project.Project, paths []string) ([]string, error) {
 		all = append(all, rel)
 	}
 	return all, nil
-}
-
-// entrySchema declares the fields of an entry as the parameters of add. Those of
-// resolve name an entry in place of the fields that only a new one needs.
-func entrySchema(isNew bool) *jsonschema.Schema {
-	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
-	schema.AdditionalProperties = &jsonschema.Schema{Not: &jsonschema.Schema{}}
-	declare := func(key, help string, required bool) *jsonschema.Schema {
-		schema.Properties[key] = &jsonschema.Schema{Type: "string", Description: help}
-		schema.PropertyOrder = append(schema.PropertyOrder, key)
-		if required {
-			schema.Required = append(schema.Required, key)
-		}
-		return schema.Properties[key]
-	}
-	if !isNew {
-		declare("entry", "the entry's id or AREA", true)
-	}
-	for _, spec := range entry.Specs() {
-		required := spec.Required && spec.Default == ""
-		if spec.ToolHelp == "" || (required && !isNew) {
-			continue
-		}
-		parameter := declare(spec.Key(), spec.ToolHelp, required)
-		if spec.List != nil {
-			parameter.Type, parameter.Types = "", []string{"null", "array"}
-			parameter.Items = &jsonschema.Schema{Type: "string"}
-		}
-	}
-	return schema
 }
 
 func addError(ctx context.Context, p *project.Project, v entry.Values) (string, error) {
@@ -152,10 +127,15 @@ func saved(verb string, e *entry.Entry, advice string) string {
 	return fmt.Sprintf("%s %s as %s at %s:%d. %s\n", verb, e.ID(), e.Status, e.File.Path, e.Line, advice)
 }
 
+var noteParameters = []parameter{
+	{name: "msg", kind: stringKind, help: "what changed, and why", required: true},
+	{name: "tags", kind: listKind},
+	{name: "agent", kind: stringKind, help: "the writer's name"},
+}
+
 type noteInput struct {
-	Msg   string   `json:"msg" jsonschema:"what changed, and why"`
-	Tags  []string `json:"tags,omitempty"`
-	Agent string   `json:"agent,omitempty" jsonschema:"the writer's name"`
+	Msg, Agent string
+	Tags       []string
 }
 
 func addNote(ctx context.Context, p *project.Project, in noteInput) (string, error) {
