@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -22,63 +23,112 @@ func isOurHandler(handler string) bool {
 
 // isPlain reports whether a command is known to do nothing but call errlog.
 func (h Host) isPlain(command string) bool {
-	return slices.Contains([]string{templates.AgentCommand(h.Name), "errlog hook agent", "errlog hook agent --host " + h.Name}, command)
+	return slices.Contains([]string{
+		templates.AgentCommand(h.Name), templates.OldAgentCommand(h.Name), "errlog hook agent", "errlog hook agent --host " + h.Name,
+	}, command)
 }
 
-// command returns errlog's command for an event, or "".
-func command(doc *jsonc.Doc, e host.Hook) string {
-	for _, element := range gjson.Parse(doc.Get("hooks", e.Name)).Array() {
-		for _, handler := range append(element.Get("hooks").Array(), element) {
+// findHandler returns the path of errlog's handler for an event, and its command, or "".
+func findHandler(doc *jsonc.Doc, event string) (path []string, command string) {
+	for i, element := range gjson.Parse(doc.Get("hooks", event)).Array() {
+		path = []string{"hooks", event, strconv.Itoa(i)}
+		if isOurHandler(element.Raw) {
+			return path, element.Get("command").Str
+		}
+		for j, handler := range element.Get("hooks").Array() {
 			if isOurHandler(handler.Raw) {
-				return handler.Get("command").Str
+				return append(path, "hooks", strconv.Itoa(j)), handler.Get("command").Str
 			}
 		}
 	}
-	return ""
+	return nil, ""
 }
 
 // AddAgent has a host call errlog at a set of events. An entry that is there
-// already keeps its matcher and timeout.
+// already keeps its timeout, and a matcher that the user has changed.
 func (in *Installer) AddAgent(ctx context.Context, h Host, set Events) error {
-	if in.p.InGit {
-		if _, err := in.recordProgram(); err != nil {
-			return err
-		}
+	if !isProgram("errlog") {
+		in.Note("agents and their hooks need errlog on PATH")
 	}
-	file := h.row.Settings
-	if in.SelfOnly && h.row.Personal != "" {
-		file = h.row.Personal
+	if h.row.Plugin {
+		return in.Edit(ctx, h.row.Settings, func(old string) (string, error) {
+			if h.isOurPlugin(old) {
+				return old, nil
+			}
+			return templates.AgentPlugin(h.Name), nil
+		})
 	}
 	installed, err := h.installed(in.p)
 	if err != nil {
 		return err
 	}
-	return in.Edit(ctx, file, func(old string) (string, error) {
-		return editJSON(old, func(doc *jsonc.Doc) error {
-			for _, e := range h.row.Hooks() {
-				if !set.has(e) || h.isPlain(installed[e.Name]) || h.isPlain(command(doc, e)) {
-					continue
+	target := h.row.Settings
+	if in.SelfOnly && h.row.Personal != "" {
+		target = h.row.Personal
+	}
+	for _, file := range h.row.Files() {
+		if file != target && (in.SelfOnly || !mentionsErrlog(in.p, file)) {
+			continue
+		}
+		err := in.Edit(ctx, file, func(old string) (string, error) {
+			edited, err := editJSON(old, func(doc *jsonc.Doc) error {
+				var errs []error
+				for _, hook := range h.row.Hooks() {
+					_, command := findHandler(doc, hook.Name)
+					if file == target && set.has(hook) && !h.isPlain(installed[hook.Name]) && !h.isPlain(command) {
+						errs = append(errs, h.add(doc, hook))
+					}
+					errs = append(errs, h.upgrade(doc, hook))
 				}
-				if err := h.add(doc, e); err != nil {
-					return err
-				}
-				if h.row.Trust != "" {
-					in.Note(h.row.Trust)
-				}
+				return errors.Join(errs...)
+			})
+			if edited != old && h.row.Trust != "" {
+				in.Note(h.row.Trust)
 			}
-			return nil
+			return edited, err
 		})
-	})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (h Host) add(doc *jsonc.Doc, e host.Hook) error {
+func (h Host) add(doc *jsonc.Doc, hook host.Hook) error {
 	if h.row.Flat {
 		if err := doc.Add("1", "version"); err != nil {
 			return err
 		}
 	}
-	doc.DeleteElements(isOurHandler, "hooks", "hooks", e.Name)
-	return doc.Append(h.entry(e), "hooks", e.Name)
+	doc.DeleteElements(isOurHandler, "hooks", "hooks", hook.Name)
+	return doc.Append(h.entry(hook), "hooks", hook.Name)
+}
+
+// upgrade rewrites a handler of errlog 0.1.0 in place. That one also finds an
+// errlog which is not on PATH, so it stays while the new one would find none.
+func (h Host) upgrade(doc *jsonc.Doc, hook host.Hook) error {
+	path, command := findHandler(doc, hook.Name)
+	if command != templates.OldAgentCommand(h.Name) || !isProgram("errlog") {
+		return nil
+	}
+	doc.Delete(append(path, "bash")...)
+	doc.Delete(append(path, "powershell")...)
+	if err := doc.Replace(templates.JSONString(templates.AgentCommand(h.Name)), append(path, "command")...); err != nil {
+		return err
+	}
+	groupPath := path[:3]
+	group := gjson.Parse(doc.Get(groupPath...))
+	// A wider matcher must not apply to the user's own handlers in the group.
+	if hook.OldMatcher == "" || group.Get("matcher").Str != hook.OldMatcher || len(group.Get("hooks").Array()) > 1 {
+		return nil
+	}
+	return doc.Replace(templates.JSONString(hook.Matcher), append(groupPath, "matcher")...)
+}
+
+// isOurPlugin allows for a formatter, which changes space, quotes and punctuation.
+func (h Host) isOurPlugin(source string) bool {
+	plain := strings.NewReplacer(" ", "", "\t", "", "\r", "", "\n", "", `"`, "", "'", "", ";", "", ",", "", "(", "", ")", "")
+	return plain.Replace(source) == plain.Replace(templates.AgentPlugin(h.Name))
 }
 
 // RemoveAgent undoes AddAgent.
@@ -86,21 +136,29 @@ func (in *Installer) RemoveAgent(ctx context.Context, h Host, set Events) error 
 	var errs []error
 	for _, file := range h.row.Files() {
 		errs = append(errs, in.Strip(ctx, file, func(old string) (string, error) {
-			return editJSON(old, func(doc *jsonc.Doc) error {
-				had := doc.Get("hooks") != ""
-				for _, e := range h.row.Hooks() {
-					if set.has(e) {
-						doc.DeleteElements(isOurHandler, "hooks", "hooks", e.Name)
-					}
-				}
-				if had && doc.Get() == `{"version":1}` {
-					doc.Delete("version")
-				}
-				return nil
-			})
+			switch {
+			case !h.row.Plugin:
+				return editJSON(old, func(doc *jsonc.Doc) error { return h.remove(doc, set) })
+			case set&Memory != 0:
+				return "", nil
+			}
+			return old, nil
 		}))
 	}
 	return errors.Join(errs...)
+}
+
+func (h Host) remove(doc *jsonc.Doc, set Events) error {
+	had := doc.Get("hooks") != ""
+	for _, hook := range h.row.Hooks() {
+		if set.has(hook) {
+			doc.DeleteElements(isOurHandler, "hooks", "hooks", hook.Name)
+		}
+	}
+	if had && doc.Get() == `{"version":1}` {
+		doc.Delete("version")
+	}
+	return nil
 }
 
 // installed returns errlog's command for each event that has one.
@@ -110,23 +168,40 @@ func (h Host) installed(p *project.Project) (map[string]string, error) {
 		if !mentionsErrlog(p, file) {
 			continue
 		}
-		doc, err := jsonc.Parse(readText(p, file))
+		source := readText(p, file)
+		if h.row.Plugin {
+			return h.pluginCommands(source), nil
+		}
+		doc, err := jsonc.Parse(source)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
-		for _, e := range h.row.Hooks() {
-			if c := command(doc, e); c != "" {
-				commands[e.Name] = c
+		for _, event := range h.row.Events {
+			if _, command := findHandler(doc, event); command != "" {
+				commands[event] = command
 			}
 		}
 	}
 	return commands, nil
 }
 
+// pluginCommands is installed for a plugin. A changed one counts as a command that errlog did not write.
+func (h Host) pluginCommands(source string) map[string]string {
+	command := "a changed plugin"
+	if h.isOurPlugin(source) {
+		command = templates.AgentCommand(h.Name)
+	}
+	commands := map[string]string{}
+	for _, event := range h.row.Events {
+		commands[event] = command
+	}
+	return commands
+}
+
 // Has reports whether a host calls errlog at any of a set of events.
 func (h Host) Has(root string, set Events) bool {
 	installed, _ := h.installed(projectAt(root))
-	return slices.ContainsFunc(h.row.Hooks(), func(e host.Hook) bool { return set.has(e) && installed[e.Name] != "" })
+	return slices.ContainsFunc(h.row.Hooks(), func(hook host.Hook) bool { return set.has(hook) && installed[hook.Name] != "" })
 }
 
 // disabledBy returns the file that turns all of a host's hooks off, if one does.

@@ -62,16 +62,11 @@ func (h Host) IsUsed(root string) bool {
 
 // entry is what goes into an event's list, as JSON.
 func (h Host) entry(e host.Hook) string {
-	command := templates.JSONString(templates.AgentCommand(h.Name))
-	fields := `"command":` + command
-	if h.row.PerShell {
-		fields += `,"bash":` + command + `,"powershell":` + templates.JSONString(templates.AgentPowerShell(h.Name))
-	}
 	timeout := e.Seconds
 	if h.row.Milliseconds {
 		timeout *= 1000
 	}
-	handler := fmt.Sprintf(`{"type":"command",%s,"timeout":%d}`, fields, timeout)
+	handler := fmt.Sprintf(`{"type":"command","command":%s,"timeout":%d}`, templates.JSONString(templates.AgentCommand(h.Name)), timeout)
 	switch {
 	case h.row.Flat:
 		return handler

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/errlog-dev/errlog/internal/edit/jsonc"
 	"github.com/errlog-dev/errlog/internal/format/host"
 )
@@ -32,11 +30,7 @@ func (f mcpFile) add(old string) (string, error) {
 	if f.Key == "" {
 		return addTOML(old, fence(), mcpTable+"\ncommand = \"errlog\"\nargs = [\"mcp\"]\n")
 	}
-	server := `"command":"errlog","args":["mcp"]`
-	if f.Typed {
-		server = `"type":"stdio",` + server
-	}
-	return editJSON(old, func(doc *jsonc.Doc) error { return doc.Add("{"+server+"}", f.Key, "errlog") })
+	return editJSON(old, func(doc *jsonc.Doc) error { return doc.Add(f.Server, f.Key, "errlog") })
 }
 
 func (in *Installer) removeMCP(ctx context.Context, h Host) error {
@@ -52,7 +46,8 @@ func (f mcpFile) remove(old string) (string, error) {
 		return fence().Remove(old)
 	}
 	return editJSON(old, func(doc *jsonc.Doc) error {
-		if gjson.Get(doc.Get(f.Key, "errlog"), "command").Str == "errlog" {
+		// OpenCode has the program and its arguments in one list.
+		if doc.Get(f.Key, "errlog", "command") == `"errlog"` || doc.Get(f.Key, "errlog", "command", "0") == `"errlog"` {
 			doc.Delete(f.Key, "errlog")
 		}
 		return nil

@@ -42,7 +42,7 @@ func VerifyAgent(ctx context.Context, root string, h Host) Status {
 		return Status{Problem: "cannot try its hook: " + err.Error(), Mend: "put sh, which comes with git, on PATH"}
 	}
 	if !host.Denied(stdout.Bytes(), cmd.ProcessState.ExitCode()) {
-		return Status{Problem: "its hook did not deny git commit -n", Mend: "put this version of errlog on PATH, or " + mend}
+		return Status{Problem: "its hook did not deny git commit -n", Mend: "put this version of errlog on PATH"}
 	}
 	return Status{Live: true, Via: strings.Join(slices.DeleteFunc(h.row.Files(), func(file string) bool { return !mentionsErrlog(p, file) }), ", ")}
 }

@@ -106,21 +106,6 @@ func MergeDriver() string {
 	return oneLine(call("merge -- %O %A %B %P", "git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B"))
 }
 
-// AgentCommand is the command for an agent host's settings. Some hosts take any
-// failure for a denial, so it fails only along with a reply: not when errlog is
-// missing, crashes or is killed.
-func AgentCommand(host string) string {
-	return "{ errlog_reply=$(" + oneLine(call("agent --host "+host, ":")) + "); errlog_status=$?; " +
-		`[ -z "$errlog_reply" ] || { printf %s "$errlog_reply"; exit $errlog_status; }; }`
-}
-
-// AgentPowerShell is AgentCommand for hosts that run PowerShell on Windows.
-// It goes by the exit code, since PowerShell would re-encode a captured reply.
-func AgentPowerShell(host string) string {
-	return "if (Get-Command errlog -ErrorAction SilentlyContinue) { errlog hook agent --host " + host +
-		"; if ($LASTEXITCODE -eq 2) { exit 2 } }; exit 0"
-}
-
 // GitWrapper is a shell function that puts the guard in front of git.
 func GitWrapper() string { return fill("wrapper.sh") }
 

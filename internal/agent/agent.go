@@ -23,7 +23,6 @@ import (
 	"github.com/errlog-dev/errlog/internal/app/start"
 	"github.com/errlog-dev/errlog/internal/format/host"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/why"
 	"github.com/errlog-dev/errlog/internal/why/backend"
@@ -80,11 +79,8 @@ type handler struct {
 }
 
 func (h *handler) read(call Call) error {
-	payload, err := safefile.ReadAllText(call.Payload, "the payload", recall.MaxOutput)
-	if err != nil {
-		return err
-	}
-	h.Event, err = host.Parse(payload, call.Host)
+	var err error
+	h.Event, err = host.Parse(call.Payload, call.Host)
 	if err != nil {
 		return err
 	}

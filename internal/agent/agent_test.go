@@ -43,6 +43,7 @@ func repository(t testing.TB, errors string) string {
 	t.Chdir(dir)
 	testenv.Git(t, dir, "init", "-q")
 	write(t, "pay.py", "pass\n")
+	write(t, "lefthook.yml", "run: errlog hook commit-msg\n")
 	write(t, "errors.txt", errors)
 	return filepath.ToSlash(dir)
 }

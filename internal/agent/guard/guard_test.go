@@ -16,13 +16,15 @@ const claudeSettings = `{"model": "a", "hooks": {"Stop": [{"command": "errlog ho
 func installed(t testing.TB) string {
 	dir := t.TempDir()
 	for name, text := range map[string]string{
-		".git/hooks/commit-msg": "",
-		".githooks/commit-msg":  "#!/bin/sh\nexec errlog hook commit-msg \"$1\"\n",
-		".husky/pre-push":       "npm run lint\n",
-		".claude/settings.json": claudeSettings,
-		".gemini/settings.json": "{}",
-		"docs/commit-msg":       "How we write messages.\n",
-		"lefthook.yml":          "commit-msg:\n  commands:\n    errlog:\n      run: errlog hook commit-msg {1}\n",
+		".git/hooks/commit-msg":         "",
+		".githooks/commit-msg":          "#!/bin/sh\nexec errlog hook commit-msg \"$1\"\n",
+		".husky/pre-push":               "npm run lint\n",
+		".claude/settings.json":         claudeSettings,
+		".opencode/plugins/errlog.js":   `const command = "errlog hook agent"`,
+		"ungated/.git/hooks/commit-msg": "#!/bin/sh\nnpx commitlint\n",
+		".gemini/settings.json":         "{}",
+		"docs/commit-msg":               "How we write messages.\n",
+		"lefthook.yml":                  "commit-msg:\n  commands:\n    errlog:\n      run: errlog hook commit-msg {1}\n",
 	} {
 		file := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
@@ -63,6 +65,7 @@ func TestScript(t *testing.T) {
 }
 
 func TestPowerShell(t *testing.T) {
+	dir := strings.ReplaceAll(installed(t), "/", `\`)
 	for script, deny := range map[string]bool{
 		`& "C:\Program Files\Git\bin\git.exe" commit -n`: true,
 		`$env:HUSKY = "0"; git commit -m x`:              true,
@@ -72,7 +75,7 @@ func TestPowerShell(t *testing.T) {
 		`Get-Content .git\hooks\commit-msg`:              false,
 		`echo $env:HUSKY; git commit -m a=0`:             false,
 	} {
-		if got := Script(shell.FromPowerShell(script), `C:\repo`); (got != "") != deny {
+		if got := Script(shell.FromPowerShell(script), dir); (got != "") != deny {
 			t.Errorf("%s: got %q", script, got)
 		}
 	}

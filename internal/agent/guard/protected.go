@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -16,7 +17,7 @@ import (
 // of the gate may not change at all. A settings file may, while errlog's lines stay.
 func File(e host.Edit) Denial {
 	switch {
-	case isHook(e.Path):
+	case isHook(e.Path), isPlugin(e.Path):
 		return changing(e.Path)
 	case isGitConfig(e.Path):
 		if hooksPathLine(e.Old) != hooksPathLine(e.New) {
@@ -80,20 +81,43 @@ func isGitConfig(file string) bool {
 		func(name string) bool { return hasSuffix(file, name) })
 }
 
-// isHook knows git's and husky's own places by name. Anywhere else, such as
-// under core.hooksPath, a hook is the gate's when it runs errlog.
+// isHook reports whether a file is one of the gate's git hooks, or would take its
+// place. In git's and husky's own folders that holds if the repository has a gate,
+// since the hook there may be a manager's. Elsewhere it must run errlog itself.
 func isHook(file string) bool {
 	dir, name := path.Dir(file), strings.ToLower(path.Base(file))
-	if hasSuffix(file, ".husky/_/h") || hasSuffix(file, ".husky/commit-msg") {
-		return true
-	}
-	if !isGateHook(strings.TrimSuffix(name, ".legacy")) { // pre-commit renames the hook it finds, and runs it
+	// pre-commit renames the hook that it finds, and runs it.
+	if !isGateHook(strings.TrimSuffix(name, ".legacy")) && !hasSuffix(file, ".husky/_/h") {
 		return false
 	}
-	if hasSuffix(dir, ".git/hooks") || hasSuffix(dir, ".husky/_") {
-		return true
+	switch {
+	case hasSuffix(dir, ".git/hooks") || hasSuffix(dir, ".husky/_"):
+		return hasGate(path.Dir(path.Dir(dir)))
+	case hasSuffix(file, ".husky/commit-msg"):
+		return hasGate(path.Dir(dir))
 	}
 	return strings.Contains(contents(file), "errlog")
+}
+
+// hasGate looks for errlog in a repository's hooks and in the files of hook
+// managers. A folder that only running the command would tell is taken to have one.
+func hasGate(root string) bool {
+	if strings.Contains(root, shell.Unknown) {
+		return true
+	}
+	for _, pattern := range []string{".git/hooks/commit-msg*", ".git/hooks/pre-push*", ".husky/commit-msg",
+		"*lefthook*", ".config/lefthook*", ".pre-commit-config.y*ml", "prek.toml", ".simple-git-hooks.*", "package.json"} {
+		names, _ := fs.Glob(os.DirFS(root), pattern) // the patterns are valid
+		if slices.ContainsFunc(names, func(name string) bool { return strings.Contains(contents(root+"/"+name), "errlog") }) {
+			return true
+		}
+	}
+	return false
+}
+
+// isPlugin knows the scripts that errlog installs in hosts. Any line of one can turn it off.
+func isPlugin(file string) bool {
+	return path.Ext(file) == ".js" && isSettings(file) && calls(contents(file)) > 0
 }
 
 var settingsFiles = append(host.SettingsFiles(), ".pre-commit-config.yaml", "lefthook.yml")
@@ -126,9 +150,10 @@ func protectedIn(pattern string) string {
 			return hook
 		}
 		for _, settings := range settingsFiles {
-			if inside := path.Join(file, path.Base(settings)); strings.Contains(settings, "/") &&
-				hasSuffix(inside, settings) && calls(contents(inside)) > 0 {
-				return inside
+			for dir := path.Dir(settings); dir != "."; dir = path.Dir(dir) {
+				if inside := file + strings.TrimPrefix(settings, dir); hasSuffix(file, dir) && calls(contents(inside)) > 0 {
+					return inside
+				}
 			}
 		}
 	}
@@ -145,7 +170,7 @@ func candidates(pattern string) []string {
 		return []string{dir + last}
 	}
 	var files []string
-	for _, name := range []string{"commit-msg", "pre-push", "hooks", "settings.json", "settings.local.json", "hooks.json", "errlog.json"} {
+	for _, name := range []string{"commit-msg", "pre-push", "hooks", "settings.json", "settings.local.json", "hooks.json", "errlog.json", "errlog.js"} {
 		if ok, _ := path.Match(last, name); ok { // a bad pattern matches nothing
 			files = append(files, dir+name)
 		}

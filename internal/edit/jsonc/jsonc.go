@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -18,15 +19,17 @@ import (
 // maxBrackets bounds the depth of the parser's recursion, which has no limit of its own.
 const maxBrackets = 100_000
 
-// Doc is a parsed file. A path names a value by its keys from the top object.
+// Doc is a parsed file. A path names a value by its keys from the top object;
+// in an array, the key is an index.
 type Doc struct {
 	root        hujson.Value
 	eol, indent string
+	padded      bool // it has an object on one line as formatters write it: { "a": 1 }
 }
 
 // Parse reads a file's text. A blank one is an empty object.
 func Parse(src string) (*Doc, error) {
-	d := &Doc{eol: block.LineEnd(src), indent: "  "}
+	d := &Doc{eol: block.LineEnd(src), indent: "  ", padded: strings.Contains(src, `{ "`)}
 	if strings.TrimSpace(src) == "" {
 		src = "{}" + d.eol
 	}
@@ -71,6 +74,17 @@ func (d *Doc) Add(value string, path ...string) error {
 	return err
 }
 
+// Replace puts value, which is JSON, in place of the one at path.
+func (d *Doc) Replace(value string, path ...string) error {
+	v, err := d.ensure(path, value)
+	if err != nil {
+		return err
+	}
+	replacement, err := d.format(value, len(path))
+	v.Value = replacement.Value
+	return err
+}
+
 // Append adds value, which is JSON, to the array at path.
 func (d *Doc) Append(value string, path ...string) error {
 	v, err := d.ensure(path, "[]")
@@ -85,6 +99,7 @@ func (d *Doc) Append(value string, path ...string) error {
 	if err != nil {
 		return err
 	}
+	d.unfold(path)
 	array.Elements = append(array.Elements, element)
 	d.placeLast(items(v), &array.AfterExtra, len(path))
 	return nil
@@ -141,6 +156,11 @@ func (d *Doc) find(path []string) *hujson.Value {
 
 // member returns the last value under key, which is the one that JSON readers keep.
 func member(v *hujson.Value, key string) *hujson.Value {
+	if array, ok := v.Value.(*hujson.Array); ok {
+		if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(array.Elements) {
+			return &array.Elements[i]
+		}
+	}
 	if object, ok := v.Value.(*hujson.Object); ok {
 		for i := len(object.Members) - 1; i >= 0; i-- {
 			if m := &object.Members[i]; m.Name.Value.(hujson.Literal).String() == key {
@@ -170,6 +190,7 @@ func (d *Doc) ensure(path []string, initial string) (*hujson.Value, error) {
 		return nil, err
 	}
 	value.BeforeExtra = hujson.Extra(" ")
+	d.unfold(path[:depth])
 	object.Members = append(object.Members, hujson.ObjectMember{Name: hujson.Value{Value: hujson.String(path[depth])}, Value: value})
 	d.placeLast(items(parent), &object.AfterExtra, depth)
 	return d.find(path), nil
@@ -180,7 +201,11 @@ func (d *Doc) format(value string, depth int) (hujson.Value, error) {
 	if err := json.Indent(&out, []byte(value), strings.Repeat(d.indent, depth), d.indent); err != nil {
 		return hujson.Value{}, err
 	}
-	return hujson.Parse(bytes.ReplaceAll(out.Bytes(), []byte("\n"), []byte(d.eol)))
+	v, err := hujson.Parse(bytes.ReplaceAll(out.Bytes(), []byte("\n"), []byte(d.eol)))
+	if err == nil {
+		foldLists(&v)
+	}
+	return v, err
 }
 
 func compact(v *hujson.Value) string {

@@ -1,6 +1,7 @@
 package jsonc
 
 import (
+	"errors"
 	"strings"
 	"testing"
 )
@@ -21,9 +22,33 @@ func TestAppendFollowsTheFilesLayout(t *testing.T) {
 	}
 }
 
+func TestAFormattedFileStaysFormatted(t *testing.T) {
+	d, err := Parse(`{ "a": { "b": 1 }, "c": { "d": [{ "e": 1 }] } }`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(d.Append(`{"f":["g","h"]}`, "c", "d"), d.Replace("2", "c", "d", "0", "e")); err != nil {
+		t.Fatal(err)
+	}
+	const want = `{
+  "a": { "b": 1 },
+  "c": {
+    "d": [
+      { "e": 2 },
+      {
+        "f": ["g", "h"]
+      }
+    ]
+  }
+}`
+	if got := d.String(); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestDeleteUndoesAppend(t *testing.T) {
 	for _, text := range []string{
-		`{"a":1}`, `{ "a": 1e3 }`, "{\n  \"a\": \"\\u00e9<\" // why\n}\n",
+		`{"a":1}`, `{"a": 1e3 }`, "{\n  \"a\": \"\\u00e9<\" // why\n}\n",
 		"// top\n{\n    \"hooks\": {\"Stop\": [1, 2,], /* c */},\n}",
 		"{\"hooks\": {\n \"Stop\": [\n  // none yet\n ]}}",
 	} {

@@ -79,3 +79,48 @@ func cut(v *hujson.Value, i int) {
 	}
 	*next = hujson.Extra(comments + string(*next))
 }
+
+// foldLists puts each array of plain values on one line, as formatters do.
+func foldLists(v *hujson.Value) {
+	all := items(v)
+	for _, it := range all {
+		foldLists(it.value)
+	}
+	array, ok := v.Value.(*hujson.Array)
+	if !ok || len(all) == 0 || slices.ContainsFunc(all, func(it item) bool { return len(items(it.value)) > 0 }) {
+		return
+	}
+	for _, it := range all {
+		*it.lead = hujson.Extra(" ")
+	}
+	*all[0].lead, array.AfterExtra = nil, nil
+}
+
+// unfold gives each item its own line, in the value at path and those around it,
+// before that value grows. A formatter would reject them half on one line.
+func (d *Doc) unfold(path []string) {
+	for depth := range len(path) + 1 {
+		v := d.find(path[:depth])
+		all := items(v)
+		if !d.padded || len(all) == 0 || strings.Trim(string(*all[0].lead), " ") != "" {
+			continue
+		}
+		tail := tailOf(v)
+		for _, it := range all {
+			if strings.Trim(string(*it.lead), " ") == "" {
+				*it.lead = hujson.Extra(d.eol + strings.Repeat(d.indent, depth+1))
+			}
+		}
+		if strings.Trim(string(*tail), " ") == "" {
+			*tail = hujson.Extra(d.eol + strings.Repeat(d.indent, depth))
+		}
+	}
+}
+
+// tailOf returns the space and comments before the closing bracket of an array or object.
+func tailOf(v *hujson.Value) *hujson.Extra {
+	if array, ok := v.Value.(*hujson.Array); ok {
+		return &array.AfterExtra
+	}
+	return &v.Value.(*hujson.Object).AfterExtra
+}

@@ -4,10 +4,15 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/errlog-dev/errlog/internal/text"
 )
 
 // Moment is when in a session a hook runs.
@@ -47,6 +52,7 @@ type Event struct {
 	Command    string // for a shell tool
 	PowerShell bool   // Command is not for a POSIX shell
 	Edits      []Edit // for an edit tool; paths are as the host gave them
+	Read       string // for a tool that reads a file
 	Output     string
 	Outcome    Outcome
 }
@@ -77,13 +83,25 @@ func (f fields) has(keys ...string) bool {
 
 func (f fields) text(keys ...string) string { return f.first(keys...).Str }
 
-// Parse reads a payload. named is the host that the hook was installed for, if known.
-func Parse(payload, named string) (Event, error) {
-	// gjson.Valid would overflow the stack on deep nesting; json.Valid limits the depth.
-	if !strings.HasPrefix(strings.TrimSpace(payload), "{") || !json.Valid([]byte(payload)) {
+// maxPayload is the most bytes of a payload that are read.
+const maxPayload = 64 << 20
+
+// Parse reads a payload, and stops at its last brace, since some hosts leave the
+// pipe open. named is the host that the hook was installed for, if known.
+func Parse(r io.Reader, named string) (Event, error) {
+	limited := &io.LimitedReader{R: r, N: maxPayload}
+	// PowerShell can put a second byte order mark before the host's own.
+	unmarked := transform.Chain(unicode.BOMOverride(transform.Nop), unicode.BOMOverride(transform.Nop))
+	// The decoder also limits the depth, on which gjson would overflow the stack.
+	var payload json.RawMessage
+	err := json.NewDecoder(transform.NewReader(limited, unmarked)).Decode(&payload)
+	switch {
+	case err != nil && limited.N == 0:
+		return Event{}, errors.New("the payload is over the limit of " + text.Size(maxPayload))
+	case err != nil || payload[0] != '{':
 		return Event{}, errors.New("the payload is not a JSON object")
 	}
-	p := fields(gjson.Parse(payload).Map())
+	p := fields(gjson.ParseBytes(payload).Map())
 	e := Event{
 		Host:       detect(p, named),
 		Name:       cmp.Or(p.text("hook_event_name", "hookEventName"), unnamedEvent(p)),
@@ -94,7 +112,7 @@ func Parse(payload, named string) (Event, error) {
 	}
 	e.Moment = momentOf(e.Name)
 	if e.Moment == BeforeTool || e.Moment == AfterTool {
-		e.readTool(p)
+		e.readCall(p)
 	}
 	if e.Moment == AfterTool {
 		e.readResult(p)

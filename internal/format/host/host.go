@@ -17,16 +17,18 @@ type Host struct {
 	Personal     string   // the same, but not meant to be committed
 	Flat         bool     // handlers are listed directly, not in matcher groups
 	Milliseconds bool     // timeouts are not in seconds
-	PerShell     bool     // a handler has one command for Bash and one for PowerShell
+	Plugin       bool     // Settings is a script of errlog's own, not a list of hooks
 	Events       []string // those at which errlog is installed
 	Instructions Instructions
 	MCP          []MCPFile
 	Trust        string // what the user must do before it runs new hooks
+	// IgnoresReplyAt lists the events after a tool at which it ignores a hook's reply.
+	IgnoresReplyAt string
 	// InformsBeforeTool is set if a hook that runs before a tool can add context.
 	InformsBeforeTool bool
 
 	otherSettings []string // further files that can list or disable hooks
-	matcher       string   // the tools that its hooks are called for
+	oldMatcher    string   // the tools that errlog 0.1.0 had its hooks called for
 	endSeconds    int      // its limit on a hook at the end of a session, if that is low
 	tools         tools
 	sent          func(payload fields) bool     // only this host sends such a payload
@@ -38,10 +40,11 @@ type Host struct {
 
 // Hook is an event at which a host calls errlog.
 type Hook struct {
-	Name    string
-	Moment  Moment
-	Matcher string // the tools that it is called for; all if empty
-	Seconds int    // its timeout
+	Name       string
+	Moment     Moment
+	Matcher    string // the tools that it is called for; all if empty
+	OldMatcher string // the same, as errlog 0.1.0 wrote it
+	Seconds    int    // its timeout
 }
 
 // Hooks returns the hooks that errlog installs in the host.
@@ -49,17 +52,23 @@ func (h Host) Hooks() []Hook {
 	var hooks []Hook
 	for _, name := range h.Events {
 		hook := Hook{Name: name, Moment: momentOf(name), Seconds: 10}
-		switch {
+		switch t := h.tools; {
 		case strings.HasSuffix(name, "Failure"):
-			hook.Matcher = strings.ReplaceAll(h.tools.shell, " ", "|")
-		case hook.Moment == BeforeTool || hook.Moment == AfterTool:
-			hook.Matcher = h.matcher
+			hook.Matcher = matcher(t.shell)
+		case hook.Moment == BeforeTool:
+			hook.Matcher, hook.OldMatcher = matcher(t.shell, t.background, t.edit, t.write), h.oldMatcher
+		case hook.Moment == AfterTool:
+			hook.Matcher, hook.OldMatcher = matcher(t.shell, t.edit, t.write, t.read), h.oldMatcher
 		case hook.Moment == SessionEnd:
 			hook.Seconds = cmp.Or(h.endSeconds, hook.Seconds)
 		}
 		hooks = append(hooks, hook)
 	}
 	return hooks
+}
+
+func matcher(tools ...string) string {
+	return strings.Join(strings.Fields(strings.Join(tools, " ")), "|")
 }
 
 // Instructions names the files that a host reads in place of AGENTS.md.
@@ -72,9 +81,9 @@ type Instructions struct {
 
 // MCPFile is where a host lists a project's MCP servers.
 type MCPFile struct {
-	Name  string
-	Key   string // of the list in a JSON file; none for TOML
-	Typed bool   // the host wants the transport named
+	Name   string
+	Key    string // of the list in a JSON file; none for TOML
+	Server string // errlog's entry in that list
 }
 
 // Installable returns the hosts that have settings to install hooks in.

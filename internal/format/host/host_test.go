@@ -1,15 +1,22 @@
 package host
 
 import (
+	"bytes"
+	"io"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 )
 
 func TestSampleIsReadAndItsDenialKnown(t *testing.T) {
 	for _, name := range Names() {
 		for _, named := range []string{name, ""} {
-			e, err := Parse(string(Named(name).Sample(`C:\a "b"`)), named)
+			if named == "" && Named(name).Plugin {
+				continue // a plugin always names its host
+			}
+			e, err := Parse(bytes.NewReader(Named(name).Sample(`C:\a "b"`)), named)
 			if err != nil || e.Host.Name != name || e.Moment != BeforeTool || e.Dir != `C:\a "b"` || !strings.HasPrefix(e.Command, "git commit -n") {
 				t.Errorf("%s as %q: %+v, %v", name, named, e, err)
 			}
@@ -28,7 +35,7 @@ func TestSampleIsReadAndItsDenialKnown(t *testing.T) {
 
 func TestOtherHostsRunClaudesHooks(t *testing.T) {
 	for _, name := range []string{"cursor", "copilot"} {
-		if e, _ := Parse(string(Named(name).Sample("/")), "claude"); e.Host.Name != name {
+		if e, _ := Parse(bytes.NewReader(Named(name).Sample("/")), "claude"); e.Host.Name != name {
 			t.Errorf("%s was taken for %s", name, e.Host.Name)
 		}
 	}
@@ -45,7 +52,7 @@ func TestEdits(t *testing.T) {
 		`"apply_patch","tool_input":{"command":"*** Update File: a\n*** Move to: b"}`:                      {{Path: "a", Whole: true}, {Path: "b", Whole: true}},
 		`"Read","tool_input":{"file_path":"a"}`:                                                            nil,
 	} {
-		e, err := Parse(`{"hook_event_name":"PreToolUse","tool_name":`+input+`}`, "")
+		e, err := Parse(strings.NewReader(`{"hook_event_name":"PreToolUse","tool_name":`+input+`}`), "")
 		if err != nil || !slices.Equal(e.Edits, want) {
 			t.Errorf("%s: got %+v, %v", input, e.Edits, err)
 		}
@@ -56,10 +63,32 @@ func FuzzParse(f *testing.F) {
 	f.Add(string(Named("cursor").Sample("/")))
 	f.Add(`{"toolName":"edit","toolArgs":"{\"path\":\"a\"}","toolResult":{"resultType":"failure"}}`)
 	f.Fuzz(func(t *testing.T, payload string) {
-		if e, err := Parse(payload, ""); err == nil {
+		if e, err := Parse(strings.NewReader(payload), ""); err == nil {
 			if r := e.Deny(payload); !Denied([]byte(r.Stdout), r.Exit) {
 				t.Errorf("%+v", r)
 			}
 		}
 	})
+}
+
+// The pipe stays open, so a reader that waits for its end never returns.
+func TestPayloadIsReadToItsLastBrace(t *testing.T) {
+	const payload = `{"tool_name":"Monitor","tool_input":{"command":"echo }"}}`
+	utf16 := strings.Join(strings.Split(payload, ""), "\x00") + "\x00"
+	for _, sent := range []string{payload, " " + payload + "\r\n", "\ufeff" + payload, "\ufeff\ufeff" + payload, "\xff\xfe\xff\xfe" + utf16} {
+		r, w := io.Pipe()
+		go func() { _, _ = io.WriteString(w, sent) }()
+		if e, err := Parse(r, ""); err != nil || e.Command != "echo }" {
+			t.Errorf("%q: got %q, %v", sent, e.Command, err)
+		}
+		_ = r.Close()
+	}
+}
+
+func TestRepliesAreASCII(t *testing.T) {
+	const told = "größe 😀 \"a\\b\"\n\tTEXT"
+	reply := Event{Host: Named("cursor")}.Inform(told).Stdout
+	if gjson.Get(reply, "additional_context").Str != told || strings.ContainsFunc(reply, func(r rune) bool { return r > '~' }) {
+		t.Errorf("got %s", reply)
+	}
 }

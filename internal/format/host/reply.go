@@ -1,8 +1,9 @@
 package host
 
 import (
-	"encoding/json"
+	"fmt"
 	"strings"
+	"unicode/utf16"
 )
 
 // ExitDeny is the exit code that every host takes for a denial.
@@ -30,6 +31,7 @@ const (
 var (
 	nestedReplies = replies{deny: nestedDenial, inform: nestedInform, denyExit: ExitDeny}
 	geminiReplies = replies{deny: `"decision":"deny","reason":TEXT`, inform: nestedInform, denyExit: ExitDeny}
+	pluginReplies = replies{deny: `"denial":TEXT`, inform: `"context":TEXT`}
 	// Cursor and Copilot CLI read the reason only from a hook that exits 0.
 	cursorReplies = replies{deny: `"permission":"deny","agent_message":TEXT,"user_message":TEXT`, inform: `"additional_context":TEXT`}
 	// VS Code runs the same hooks with nearly the same payloads, so both forms are sent.
@@ -53,10 +55,20 @@ func (e Event) fill(form, text string) string {
 	return "{" + strings.NewReplacer("EVENT", quote(e.Name), "TEXT", quote(text)).Replace(form) + "}\n"
 }
 
+// quote writes a JSON string in ASCII, which Windows PowerShell passes on unchanged in any code page.
 func quote(s string) string {
 	var b strings.Builder
-	enc := json.NewEncoder(&b)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(s) // a string always encodes
-	return strings.TrimSuffix(b.String(), "\n")
+	for _, unit := range utf16.Encode([]rune(s)) {
+		switch {
+		case unit == '"' || unit == '\\':
+			b.WriteString(`\` + string(rune(unit)))
+		case unit == '\n':
+			b.WriteString(`\n`)
+		case unit < ' ' || unit > '~':
+			fmt.Fprintf(&b, `\u%04x`, unit)
+		default:
+			b.WriteByte(byte(unit))
+		}
+	}
+	return `"` + b.String() + `"`
 }

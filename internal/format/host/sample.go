@@ -18,10 +18,8 @@ func (h Host) Sample(dir string) []byte {
 // Denied reports whether a hook's answer is errlog's denial. Exit code 2 alone
 // is not enough: a shell's syntax error gives that too.
 func Denied(stdout []byte, exit int) bool {
-	for _, field := range []string{"hookSpecificOutput.permissionDecision", "decision", "permission"} {
-		if gjson.GetBytes(stdout, field).Str == "deny" {
-			return exit == 0 || exit == ExitDeny
-		}
-	}
-	return false
+	reply := gjson.ParseBytes(stdout)
+	denies := func(field string) bool { return reply.Get(field).Str == "deny" }
+	said := denies("hookSpecificOutput.permissionDecision") || denies("decision") || denies("permission") || reply.Get("denial").Exists()
+	return said && (exit == 0 || exit == ExitDeny)
 }

@@ -6,6 +6,12 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+// errlog's entries in lists of MCP servers.
+const (
+	server      = `{"command":"errlog","args":["mcp"]}`
+	typedServer = `{"type":"stdio","command":"errlog","args":["mcp"]}`
+)
+
 // table has a row for each host. Set-up, the reading of payloads, the replies
 // and the guard's protected files all come from here. Claude Code is first
 // because it is the default.
@@ -14,20 +20,19 @@ var table = []Host{{
 	Signs:             []string{".claude"},
 	Settings:          ".claude/settings.json",
 	Personal:          ".claude/settings.local.json",
-	matcher:           "Bash|PowerShell|Edit|Write|MultiEdit|NotebookEdit",
+	oldMatcher:        "Bash|PowerShell|Edit|Write|MultiEdit|NotebookEdit",
 	Instructions:      Instructions{File: "CLAUDE.md", Imports: true, Personal: "CLAUDE.local.md"},
-	MCP:               []MCPFile{{Name: ".mcp.json", Key: "mcpServers"}},
+	MCP:               []MCPFile{{Name: ".mcp.json", Key: "mcpServers", Server: server}},
 	Events:            []string{"SessionStart", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SessionEnd"},
 	InformsBeforeTool: true,
 
-	tools:   tools{shell: "Bash PowerShell", edit: "Edit MultiEdit NotebookEdit", write: "Write"},
+	tools:   tools{shell: "Bash PowerShell", background: "Monitor", edit: "Edit MultiEdit NotebookEdit", write: "Write", read: "Read"},
 	outcome: claudeOutcome,
 	replies: nestedReplies,
 }, {
 	Name:              "codex",
 	Signs:             []string{".codex"},
 	Settings:          ".codex/hooks.json",
-	matcher:           "Bash|apply_patch|Edit|Write",
 	endSeconds:        3,
 	Instructions:      Instructions{Override: "AGENTS.override.md"},
 	MCP:               []MCPFile{{Name: ".codex/config.toml"}},
@@ -44,12 +49,12 @@ var table = []Host{{
 	Signs:        []string{".gemini"},
 	Settings:     ".gemini/settings.json",
 	Milliseconds: true,
-	matcher:      "run_shell_command|write_file|replace",
+	oldMatcher:   "run_shell_command|write_file|replace",
 	Instructions: Instructions{File: "GEMINI.md", Imports: true},
-	MCP:          []MCPFile{{Name: ".gemini/settings.json", Key: "mcpServers"}},
+	MCP:          []MCPFile{{Name: ".gemini/settings.json", Key: "mcpServers", Server: server}},
 	Events:       []string{"SessionStart", "BeforeTool", "AfterTool", "AfterAgent", "SessionEnd"},
 
-	tools: tools{shell: "run_shell_command", edit: "replace", write: "write_file"},
+	tools: tools{shell: "run_shell_command", edit: "replace", write: "write_file", read: "read_file"},
 	sent: func(p fields) bool {
 		event := p.text("hook_event_name")
 		return strings.HasPrefix(event, "Before") || strings.HasPrefix(event, "After")
@@ -57,14 +62,15 @@ var table = []Host{{
 	outcome: geminiOutcome,
 	replies: geminiReplies,
 }, {
-	Name:     "cursor",
-	Signs:    []string{".cursor"},
-	Settings: ".cursor/hooks.json",
-	Flat:     true,
-	MCP:      []MCPFile{{Name: ".cursor/mcp.json", Key: "mcpServers", Typed: true}},
-	Events:   []string{"sessionStart", "preToolUse", "postToolUse", "postToolUseFailure", "stop", "sessionEnd"},
+	Name:           "cursor",
+	Signs:          []string{".cursor"},
+	Settings:       ".cursor/hooks.json",
+	Flat:           true,
+	MCP:            []MCPFile{{Name: ".cursor/mcp.json", Key: "mcpServers", Server: typedServer}},
+	Events:         []string{"sessionStart", "preToolUse", "postToolUse", "postToolUseFailure", "stop", "sessionEnd"},
+	IgnoresReplyAt: "postToolUseFailure afterShellExecution",
 
-	tools:   tools{shell: "Shell", edit: "StrReplace", write: "Write Delete"},
+	tools:   tools{shell: "Shell", edit: "StrReplace", write: "Write Delete", read: "Read"},
 	sent:    func(p fields) bool { return p.has("cursor_version", "conversation_id") },
 	replies: cursorReplies,
 	sample:  `"conversation_id":"sample","cursor_version":"sample",`,
@@ -74,18 +80,27 @@ var table = []Host{{
 	Settings:      ".github/hooks/errlog.json",
 	otherSettings: []string{".github/copilot/settings.local.json"},
 	Flat:          true,
-	PerShell:      true,
 	Instructions:  Instructions{File: ".github/copilot-instructions.md"},
-	MCP:           []MCPFile{{Name: ".vscode/mcp.json", Key: "servers", Typed: true}, {Name: ".mcp.json", Key: "mcpServers"}},
+	MCP:           []MCPFile{{Name: ".vscode/mcp.json", Key: "servers", Server: typedServer}, {Name: ".mcp.json", Key: "mcpServers", Server: server}},
 	// VS Code and Copilot CLI both read these spellings of the events.
 	Events: []string{"SessionStart", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SessionEnd"},
 
-	tools:      tools{shell: "Bash powershell", edit: "edit apply_patch", write: "create"},
+	tools:      tools{shell: "Bash powershell", edit: "edit apply_patch", write: "create", read: "view"},
 	sent:       func(p fields) bool { return p.has("toolName", "tool_result") || p["timestamp"].Type == gjson.Number },
 	likelySent: func(p fields) bool { return p.has("timestamp", "sessionId") },
 	outcome:    copilotOutcome,
 	replies:    copilotReplies,
 	sample:     `"timestamp":"2000-01-01T00:00:00Z",`,
+}, {
+	Name:     "opencode",
+	Signs:    []string{".opencode", "opencode.json", "opencode.jsonc"},
+	Settings: ".opencode/plugins/errlog.js",
+	Plugin:   true,
+	MCP:      []MCPFile{{Name: "opencode.json", Key: "mcp", Server: `{"type":"local","command":["errlog","mcp"]}`}},
+	Events:   []string{"SessionStart", "PreToolUse", "PostToolUse"},
+
+	tools:   tools{shell: "bash", edit: "edit apply_patch patch", write: "write", read: "read"},
+	replies: pluginReplies,
 }, {
 	// VS Code has no settings of its own: it runs Copilot CLI's hooks.
 	Name:              "vscode",

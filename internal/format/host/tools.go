@@ -19,19 +19,21 @@ type Edit struct {
 }
 
 // tools lists the names of a host's tools by kind, separated by spaces.
-type tools struct{ shell, edit, write string }
+type tools struct{ shell, background, edit, write, read string }
 
 type toolKind int
 
 const (
 	otherTool toolKind = iota
 	shellTool
+	backgroundTool // it runs a command, and reports its output later
 	editTool
 	writeTool // it replaces or deletes the whole file
+	readTool
 )
 
 func (t tools) kindOf(name string) toolKind {
-	for kind, names := range []string{shellTool: t.shell, editTool: t.edit, writeTool: t.write} {
+	for kind, names := range []string{shellTool: t.shell, backgroundTool: t.background, editTool: t.edit, writeTool: t.write, readTool: t.read} {
 		if slices.ContainsFunc(strings.Fields(names), func(n string) bool { return strings.EqualFold(n, name) }) {
 			return toolKind(kind)
 		}
@@ -49,14 +51,14 @@ func kindOf(name string) toolKind {
 	return otherTool
 }
 
-func (e *Event) readTool(p fields) {
+func (e *Event) readCall(p fields) {
 	name, raw := p.text("tool_name", "toolName"), p.first("tool_input", "toolArgs")
 	input := object(raw)
 	if strings.HasSuffix(e.Name, "ShellExecution") { // Cursor puts the command at the top
 		name, input = "shell", p
 	}
 	switch kind := kindOf(name); kind {
-	case shellTool:
+	case shellTool, backgroundTool:
 		e.Command = commandLine(input.first("command", "cmd"))
 		e.PowerShell = strings.EqualFold(name, "powershell")
 		if dir := input.text("dir_path", "workdir", "working_directory", "cwd"); filepath.IsAbs(dir) {
@@ -65,7 +67,9 @@ func (e *Event) readTool(p fields) {
 			e.Dir = filepath.Join(e.Dir, dir)
 		}
 	case editTool, writeTool:
-		e.Edits = append(patchEdits(cmp.Or(input.text("command", "input", "patch"), raw.Str)), edits(input, "", kind == writeTool)...)
+		e.Edits = append(patchEdits(cmp.Or(input.text("command", "input", "patch", "patchText"), raw.Str)), edits(input, "", kind == writeTool)...)
+	case readTool:
+		e.Read = input.text("file_path", "filePath", "path", "absolute_path")
 	}
 }
 
