@@ -14,7 +14,7 @@ import (
 const (
 	maxKeyMessages = 3
 	maxKeyLines    = 12
-	maxKeyLine     = 300 // characters
+	maxKeyLine     = 400 // characters
 )
 
 // KeyLines keeps the few lines of an output that identify its failure: the first
@@ -49,18 +49,17 @@ func KeyLines(output string) string {
 }
 
 // keyMessages returns the numbers of the lines that make up the first messages.
-// Lines that only hold a word such as "cannot" come after those that state an error.
+// Lines that only hold a word such as "cannot" serve if none states an error.
 func (r *reading) keyMessages() (numbers []int) {
+	wanted := troubled
+	if slices.ContainsFunc(r.lines, func(l line) bool { return l.weight == stated }) {
+		wanted = stated
+	}
 	seen := map[string]bool{}
-	for _, wanted := range []weight{stated, troubled} {
-		for _, l := range r.lines {
-			if key := join(l.tokens); l.weight == wanted && !seen[key] && len(seen) < maxKeyMessages {
-				seen[key] = true
-				numbers = append(numbers, l.source...)
-			}
-		}
-		if len(r.tests) > 0 && len(numbers) > 0 {
-			break // around a test's failure, those are only the runner's chatter
+	for _, l := range r.lines {
+		if key := join(l.tokens); l.weight == wanted && !seen[key] && len(seen) < maxKeyMessages {
+			seen[key] = true
+			numbers = append(numbers, l.source...)
 		}
 	}
 	return numbers

@@ -35,7 +35,7 @@ const (
 		"process didn|lifecycle script|a complete log|signal sigsegv|process group|code|errno|failuretype|exitcode|test failed|" +
 		"test suites|tests|ran all test|importerror while importing|process completed with|elifecycle|failure build failed|" +
 		"build failed|automatic merge failed|failed to push some|test files|failed tests|failed examples|failed passed|" +
-		"problem error|problems|error and warnings|found error|found errors|examples failure|failed to compile"
+		"problem error|problems|error and warnings|found error|found errors|examples failure|failed to compile|task failed|error task failed|run with"
 
 	codeWords = "raise throw return except if elif else def with assert for while try catch"
 )
@@ -55,11 +55,12 @@ type reading struct {
 	tests      []string // those that failed
 	sites      []string // the project's own functions on the stack, innermost first
 	siteSource []int    // the numbers of the lines that give the first of them
+	testStart  int      // how many messages there were when the last of Go's tests began, or -1
 	open       bool     // the last message may go on
 }
 
 func read(output string) *reading {
-	r := &reading{raw: splitLines(output)}
+	r := &reading{raw: splitLines(output), testStart: -1}
 	for i, s := range r.raw {
 		label, quoted := gutter(s)
 		switch {
@@ -100,8 +101,16 @@ func (r *reading) extend(i int, more string) {
 
 func (r *reading) readLine(i int, s string) {
 	if name := failingTestOn(s); name != "" {
-		r.tests = append(r.tests, name)
+		r.tests, r.testStart = append(r.tests, name), -1
 		r.lines, r.open = append(r.lines, line{tokens: tokenize(s), weight: naming, source: []int{i}}), false
+		return
+	}
+	switch {
+	case hasAnyPrefix(s, "=== RUN ", "=== CONT ", "=== NAME "):
+		r.testStart, r.open = len(r.lines), false
+		return
+	case hasAnyPrefix(s, "--- PASS: ", "--- SKIP: ") && r.testStart >= 0:
+		r.lines, r.testStart, r.open = r.lines[:r.testStart], -1, false // what a passing test logs is no failure
 		return
 	}
 	if r.open && r.last().values != nil && i-r.last().source[0] <= maxDetails && r.readDetail(i, s) {
@@ -158,7 +167,7 @@ func gutter(s string) (label string, quoted bool) {
 // isSource recognises a quoted line of the program, whose strings are not errors that happened.
 func isSource(s, previous, next string) bool {
 	first, _, _ := strings.Cut(strings.TrimSpace(s), " ")
-	return strings.HasPrefix(s, ">   ") || first == "Failure/Error:" || indent(s) > 0 && text.Among(first, codeWords) ||
+	return strings.HasPrefix(s, ">   ") || first == "Failure/Error:" || strings.Contains(s, " := ") || indent(s) > 0 && text.Among(first, codeWords) ||
 		strings.HasPrefix(strings.TrimSpace(previous), `File "`) && indent(s) > indent(previous) ||
 		strings.Contains(next, "^") && strings.Trim(next, " \t^~") == ""
 }
@@ -172,7 +181,10 @@ func weigh(s, previous string) line {
 	if startsAssertion(s) {
 		l.weight, l.values = stated, [][]string{valuesIn(s)}
 	}
-	if strings.HasSuffix(first, ":") && isLocation(strings.TrimSuffix(first, ":")) || first == "E" || isShell(first) ||
+	// A Go test helper's file and line, with no column, stand before whatever it logs.
+	logs := strings.Count(first, ":") == 2 && strings.Contains(first, ".go:") && !strings.ContainsAny(first, "_/")
+	if strings.HasSuffix(first, ":") && isLocation(strings.TrimSuffix(first, ":")) && !logs || first == "E" || isShell(first) ||
+		strings.HasPrefix(s, "Exception in thread ") ||
 		strings.Contains(s, ".sh: line ") || strings.Contains(previous, "panicked at") && strings.HasSuffix(previous, ":") {
 		l.weight = stated
 	}
@@ -180,10 +192,11 @@ func weigh(s, previous string) line {
 		return l
 	}
 	word := l.tokens[0].text
-	if hasAnyPrefix(strings.ToLower(s), "hint:", "help:", "note:", "= ", "note that") {
+	if hasAnyPrefix(strings.ToLower(s), "hint:", "help:", "note:", "= ", "note that", "? ", "# ", "go: downloading") || strings.Contains(s, ": : # ") {
 		return line{tokens: l.tokens, weight: closing}
 	}
 	if text.Among(word, "warn note") || strings.HasSuffix(word, "warning") || hasAnyPrefix(s, "✓", "✔", "npm warn", "npm WARN") ||
+		strings.Contains(" "+s, " INFO ") || strings.Contains(" "+s, " DEBUG ") ||
 		text.Among(word, "ok pass passed run") && l.weight == ordinary {
 		return line{tokens: l.tokens}
 	}
@@ -209,7 +222,7 @@ func lastOf(tokens []token) *token { return &tokens[len(tokens)-1] }
 
 func isShell(first string) bool {
 	name, _, labelled := strings.Cut(first[strings.LastIndexByte(first, '/')+1:], ":")
-	return labelled && text.Among(name, "sh bash -bash zsh dash fish")
+	return labelled && text.Among(name, "(eval) sh bash -bash zsh dash fish")
 }
 
 func isTrouble(t token) bool {

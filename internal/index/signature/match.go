@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/errlog-dev/errlog/internal/text/words"
 )
 
 // Match is a logged error's agreement with one of a failure's messages.
@@ -16,6 +18,7 @@ type Match struct {
 // Scores for what is no quote. A quote scores two for each word.
 const (
 	codeScore      = 4
+	rewordedScore  = 8
 	assertionScore = 20
 )
 
@@ -41,6 +44,9 @@ func (f *Failure) Match(logged string) (best Match, ok bool) {
 		}
 		if sharesCode(message, e) {
 			consider(m, codeScore)
+		}
+		if len(quotes[m]) > 0 && message.values == nil && slices.ContainsFunc(e.lines, message.rewords) {
+			consider(m, rewordedScore)
 		}
 		for _, q := range quotes[m] {
 			// Where one message is about another thing, the words around it prove nothing.
@@ -104,22 +110,34 @@ func sharesCode(message *line, e *loggedError) bool {
 	return !slices.ContainsFunc(e.tokens, isSpecific) || slices.ContainsFunc(message.tokens, func(t token) bool { return isSpecific(t) && inLogged(t) })
 }
 
+// rewords reports whether a message says what a logged line does, about the same
+// things, in another order or with other small words. A tool's versions differ so.
+func (l *line) rewords(logged line) bool {
+	lacks := func(tokens []token, t token) bool {
+		return !slices.ContainsFunc(tokens, func(other token) bool { return other.text == t.text })
+	}
+	content := slices.DeleteFunc(slices.Clone(l.tokens), func(t token) bool { return !t.name && words.Filler(t.text) })
+	return len(content) >= 4 && l.weight > naming && slices.ContainsFunc(content, isSpecific) &&
+		!slices.ContainsFunc(content, func(t token) bool { return lacks(logged.tokens, t) }) &&
+		!slices.ContainsFunc(logged.tokens, func(t token) bool { return isSpecific(t) && lacks(l.tokens, t) })
+}
+
 // wholeLineScore finds a logged line that stands whole in the output, whatever it says. A pasted
 // block has lines in common with any run of its program, so all of them must be there.
 func (f *Failure) wholeLineScore(e *loggedError) int {
-	words := 0
+	count := 0
 	for i, l := range e.lines {
 		introduces := i == 0 && strings.HasSuffix(e.raw[l.source[0]], ":")
 		if f.lines[join(l.tokens)] {
-			words += len(l.tokens)
+			count += len(l.tokens)
 		} else if !introduces {
 			return 0
 		}
 	}
-	if words < 2 || len(e.sites) > 0 {
+	if count < 2 || len(e.sites) > 0 {
 		return 0
 	}
-	return 2 * words
+	return 2 * count
 }
 
 // mayMatch spares most entries a full reading, which the hook after a failed
@@ -159,14 +177,14 @@ func (f *Failure) score(q quote, e *loggedError) int {
 	if !q.wholeClauses() || q.contradicted() {
 		return 0
 	}
-	words := q.words()
+	quoted := q.words()
 	prose := slices.Concat(e.tokens[:q.at], q.after())
 	placed := slices.ContainsFunc(prose, func(t token) bool { return t.code })
 	confirmed := slices.ContainsFunc(prose, func(t token) bool { return t.code && f.hasWord(lastPart(t.text)) })
 	if len(e.sites) > 0 {
 		placed, confirmed = true, slices.Contains(f.sites, e.sites[0])
 	}
-	score := 2 * len(words)
+	score := 2 * len(quoted)
 	if confirmed {
 		score += 5
 	}
@@ -180,15 +198,15 @@ func (f *Failure) score(q quote, e *loggedError) int {
 	inProse := func(t token) bool { return slices.ContainsFunc(prose, func(p token) bool { return p.text == t.text }) }
 	foreign := func(t token) bool { return isSpecific(t) && !f.hasWord(t.text) }
 	switch {
-	case q.distinctive() && (len(e.sites) == 0 || len(words) >= 8):
+	case q.distinctive() && (len(e.sites) == 0 || len(quoted) >= 8):
 		return score
 	case placed && !confirmed && len(f.sites) > 0:
 	case q.distinctive():
 		return score
-	case len(words) >= 3 && slices.ContainsFunc(omitted, func(t token) bool { return isSpecific(t) && inProse(t) }):
+	case len(quoted) >= 3 && slices.ContainsFunc(omitted, func(t token) bool { return isSpecific(t) && inProse(t) }):
 		return score + 5
 	case slices.ContainsFunc(omitted, isSpecific) && (!confirmed || slices.ContainsFunc(prose, foreign)):
-	case confirmed, len(words) >= 3 && len(words) >= len(omitted)-1:
+	case confirmed, len(quoted) >= 3 && len(quoted) >= len(omitted)-1:
 		return score
 	}
 	return 0

@@ -17,8 +17,8 @@ var runnerPrefix = sync.OnceValue(func() *regexp.Regexp {
 		`\[` + time + `\]( │)?`,            // Jenkins, and many hosting services
 		`[A-Za-z][\w.-]+ +\|`,              // Compose, foreman, PM2
 		`(@[\w.-]+/)?[\w.-]+(:[a-z][\w-]*){1,3}:`, // Turborepo
-		`#\d+ \d+\.\d+`,     // BuildKit
-		`\[(\d+|pod/\S+)\]`, // concurrently, kubectl logs --prefix
+		`#\d+ \d+\.\d+`,         // BuildKit
+		`\[[a-z\d][\w:.@/-]*\]`, // mise, concurrently, kubectl logs --prefix
 	}
 	return regexp.MustCompile(`^((` + strings.Join(forms, "|") + `)( |$))+`)
 })
@@ -29,7 +29,11 @@ func splitLines(output string) []string {
 	lines := strings.Split(output, "\n")
 	for i, s := range lines {
 		s = s[:min(len(s), maxLine)]
-		lines[i] = strings.TrimRight(s[len(runnerPrefix().FindString(s)):], " \t")
+		prefix := runnerPrefix().FindString(s)
+		for _, level := range []string{"[error]", "[fatal]", "[warn"} {
+			prefix, _, _ = strings.Cut(prefix, level) // these are the program's own
+		}
+		lines[i] = strings.TrimRight(s[len(prefix):], " \t")
 	}
 	return lines
 }

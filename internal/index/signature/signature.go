@@ -111,7 +111,8 @@ func isSpecific(t token) bool {
 func withoutHint(tokens []token) []token {
 	for i := 2; i+1 < len(tokens); i++ {
 		pair := tokens[i].text + "-" + tokens[i+1].text
-		if tokens[i].sep != 0 && text.Among(pair, "did-you perhaps-you first-use recovered-repanicked") {
+		advises := strings.ContainsRune(".;", tokens[i].sep) && text.Among(tokens[i].text, "to try see run use please make check consider")
+		if advises || tokens[i].sep != 0 && text.Among(pair, "did-you perhaps-you first-use recovered-repanicked to-add") {
 			return tokens[:i]
 		}
 	}

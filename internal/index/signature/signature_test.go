@@ -149,6 +149,11 @@ func TestMatch(t *testing.T) {
 		{true, javac("total"), javac("total")},
 		{false, javac("total"), javac("count")},
 
+		// What every failure of a tool prints.
+		{false, "[lint] a.go:3:1: unused: total\n[lint] ERROR task failed", "[lint] b.go:9:2: missing return\n[lint] ERROR task failed"},
+		{false, "a.go:3:1: undefined: total\n?   shop/cmd/shop [no test files]", "?   shop/cmd/shop [no test files]\nb.go:9:2: missing return"},
+		{false, "a_test.go:3: cart_id is not set", "=== RUN   TestA\n    a_test.go:3: cart_id is not set\n--- PASS: TestA (0.00s)\npanic: boom"},
+
 		// A phrase or a code inside a sentence.
 		{true, "compose dies since port is already allocated", daemon("shop-db-1", "port is already allocated")},
 		{true, daemon("eager_turing", "port is already allocated"), daemon("shop-db-1", "port is already allocated")},
@@ -164,6 +169,9 @@ func TestMatch(t *testing.T) {
 		{true, "cannot use 'frozen' as deps.lock is not up-to-date", "error: cannot use 'frozen' as deps.lock is not up to date"},
 		{true, noKind("extensions/v1beta1"), "error: unable to recognize \"a.yaml\": " + noKind("extensions/v1beta1")},
 		{false, noKind("extensions/v1beta1"), "error: " + noKind("networking.k8s.io/v1beta1")},
+		{true, "Not found: Cannot resolve module 'fs' in /a/lib", "Module not found: Can't resolve 'fs' in '/b/src'"},
+		{false, `peer authentication failed for user "app"`, `FATAL: password authentication failed for user "app"`},
+		{true, "fatal: dubious ownership in repository at '/a/shop'", "fatal: dubious ownership in repository at '/work'"},
 		{false, "Unsupported class file major version 65", "Unsupported class file major version 61"},
 
 		// Assertions go by their values and their test.

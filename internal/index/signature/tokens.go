@@ -60,7 +60,7 @@ func tokenize(line string) []token {
 		millis := before == ',' && len(word) == 3 && strings.Trim(word, "0123456789") == "" // 10:11:12,404 ERROR
 		if placeAt != len(tokens) && isPlace(word, rest, tokens) {
 			placeAt = len(tokens)
-		} else if t, ok := classify(word, line[len(word):], tokens); ok && !millis {
+		} else if t, ok := classify(word, line[len(word):], tokens); ok && !millis && rest != "…" { // a word that was cut short
 			t.sep, sep = sep, 0
 			t.capital = unicode.IsUpper(rune(word[0]))
 			t.name = t.name || !t.class && strings.ContainsRune(opening, before) && !strings.HasPrefix(rest, " ")
@@ -123,6 +123,10 @@ func isPlace(word, after string, earlier []token) bool {
 		if before == lead {
 			return true
 		}
+	}
+	absolute := strings.HasPrefix(word, "/") || strings.HasPrefix(word, "~/") || len(word) > 2 && word[1] == ':'
+	if absolute && len(earlier) > 2 && text.Among(lastOf(earlier).text, "in at") {
+		return true
 	}
 	isFile := strings.ContainsAny(word, `/\`) || text.Among(path.Ext(word), extensions)
 	return isFile && len(earlier) > 2 && strings.HasSuffix(before, " from ") || strings.HasPrefix(after, " on line ")
