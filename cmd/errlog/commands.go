@@ -41,6 +41,7 @@ func commands() []command {
 		{name: "reopen", group: groupErrors, help: "Record that an error has come back.", model: modelOf[reopenCmd]},
 		{name: "edit", group: groupErrors, help: "Change an entry.", model: modelOf[editCmd]},
 		{name: "archive", group: groupErrors, help: "Move old FIXED entries to the archive section.", model: modelOf[archiveCmd]},
+		{name: "import", group: groupErrors, help: "Bring in a log that another tool or a person kept.", model: modelOf[importCmd]},
 
 		{name: "start", group: groupRecall, help: "Print the health, open errors, lessons and latest note.", model: modelOf[startCmd]},
 		{name: "search", group: groupRecall, help: "Find errors, work notes and decisions by meaning.", model: modelOf[searchCmd]},

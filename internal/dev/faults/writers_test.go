@@ -23,6 +23,9 @@ type writer struct {
 var writers = []writer{
 	{"add", "add --area new --error e --cause c", nil},
 	{"add-split", "add --area new --error e --cause c", split},
+	{"import", "import bugs.md", func(r *repo) {
+		r.write("bugs.md", "## 2027-01-02 - one\nProblem: a\nCause: b\n\n## 2027-01-03 - two\nProblem: c\n")
+	}},
 	{"resolve", "resolve open 7 here --fix done --file app.py", nil},
 	{"reopen", "reopen fixed 7 here", func(r *repo) { r.must("errlog", "archive", "--days", "1", "--apply") }},
 	{"edit", "edit open 7 here --lesson never", nil},
