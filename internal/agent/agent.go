@@ -91,10 +91,24 @@ func (h *handler) read(call Call) error {
 	if h.PowerShell {
 		h.Command = shell.FromPowerShell(h.Command)
 	}
-	for i, edit := range h.Edits {
-		h.Edits[i].Path = shell.Command{Dir: filepath.ToSlash(h.Dir)}.Path(edit.Path)
-	}
 	return nil
+}
+
+// absolute resolves a path as the host gave it.
+func (h *handler) absolute(path string) string {
+	return shell.Command{Dir: filepath.ToSlash(h.Dir)}.Path(path)
+}
+
+// paths returns the files that the tool reads or edits.
+func (h *handler) paths() []string {
+	var paths []string
+	if h.Read != "" {
+		paths = append(paths, h.absolute(h.Read))
+	}
+	for _, edit := range h.Edits {
+		paths = append(paths, h.absolute(edit.Path))
+	}
+	return paths
 }
 
 // answer may give both a reply and an error: what could be read is still told.
@@ -109,14 +123,29 @@ func (h *handler) answer(ctx context.Context) (host.Reply, error) {
 		told, err = h.start(ctx)
 	case h.Moment == host.TurnEnd || h.Moment == host.SessionEnd:
 		err = h.end()
-	case h.Moment == host.BeforeTool && h.Host.InformsBeforeTool && len(h.Edits) > 0:
-		told, err = h.aboutEdited(ctx)
-	case h.Moment == host.AfterTool && len(h.Edits) > 0:
-		told, err = h.afterEdit(ctx)
-	case h.Moment == host.AfterTool && h.Command != "":
-		told, err = h.afterCommand(ctx)
+	case h.Moment == host.BeforeTool && h.Host.InformsBeforeTool && len(h.paths()) > 0:
+		told, err = h.aboutFiles(ctx, h.paths())
+	case h.Moment == host.AfterTool:
+		told, err = h.afterTool(ctx)
 	}
 	return h.Inform(told), err
+}
+
+func (h *handler) afterTool(ctx context.Context) (told string, err error) {
+	switch {
+	case h.Command != "":
+		told, err = h.afterCommand(ctx)
+	case h.Outcome == host.Failed:
+	case len(h.Edits) > 0:
+		told, err = h.afterEdit(ctx)
+	case h.Read != "":
+		told, err = h.aboutFiles(ctx, h.paths())
+	}
+	if h.Host.IgnoresReplyAt == "" {
+		return told, err
+	}
+	told, deliverErr := h.deliver(ctx, told)
+	return told, errors.Join(err, deliverErr)
 }
 
 // denial needs no project, so a broken settings file does not turn the guard off.
@@ -126,6 +155,7 @@ func (h *handler) denial() guard.Denial {
 	}
 	d := guard.Script(h.Command, h.Dir)
 	for _, edit := range h.Edits {
+		edit.Path = h.absolute(edit.Path)
 		d = cmp.Or(d, guard.File(edit))
 	}
 	return d
@@ -137,7 +167,7 @@ func (h *handler) start(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if !h.Resumed {
-		err = h.session(p).forget()
+		err = h.forgetSessions(p)
 	}
 	var warming sync.WaitGroup
 	defer warming.Wait()
@@ -153,7 +183,24 @@ func (h *handler) start(ctx context.Context) (string, error) {
 	if briefErr != nil {
 		return "", cmp.Or(unlessNoLog(briefErr), err)
 	}
-	return text.Clean(b.Text), err
+	told := text.Clean(b.Text)
+	var listed []string
+	for line := range strings.Lines(told) {
+		if item, ok := strings.CutPrefix(line, "- "); ok {
+			id, _, _ := strings.Cut(item, " ")
+			listed = append(listed, id)
+		}
+	}
+	if len(listed) == 0 {
+		return told, err
+	}
+	told, sessionErr := h.inSession(ctx, p, func(s *session) string {
+		for _, id := range listed {
+			s.first(listedTopic + id)
+		}
+		return told
+	})
+	return told, errors.Join(err, sessionErr)
 }
 
 // unlessNoLog passes over a project without a log, which may keep only decisions.

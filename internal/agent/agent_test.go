@@ -26,8 +26,15 @@ const log = `[2027-01-01] AREA: webhook parser
   CAUSE: refunds carry no amount
   FIX: read amount_refunded
   TRIED: defaulting to zero
-  FILES: pay.py
+  FILES: refund.py
   STATUS: FIXED.
+
+[2027-01-01] AREA: totals are off
+  ERROR: a cent too much
+  CAUSE: each line is rounded
+  FIX: none yet
+  FILES: pay.py
+  STATUS: PARTIAL.
 
 [2027-01-01] AREA: slow import
   ERROR: takes a minute
@@ -60,7 +67,9 @@ type dialect struct {
 	name, flag, common   string
 	start, before, edit  string
 	beforeEdit           string // if it is not the same
+	read                 string
 	failed, succeeded    string
+	afterFailure         string // the event that carries a recall, if the failure's own does not
 	context, deny, cause string
 	exit                 int
 }
@@ -81,6 +90,7 @@ var dialects = []dialect{{
 	name: "claude", common: `"session_id":"SESSION"`,
 	start: on("SessionStart", `"source":"compact"`), before: on("PreToolUse", bash),
 	edit:      on("PreToolUse", `"tool_name":"Edit","tool_input":{"file_path":"FILE","old_string":"a","new_string":"b"}`),
+	read:      on("PostToolUse", `"tool_name":"Read","tool_input":{"file_path":"FILE"},"tool_response":{"type":"text"}`),
 	failed:    on("PostToolUseFailure", bash+`,"error":"Exit code 1\nOUTPUT","is_interrupt":false`),
 	succeeded: on("PostToolUse", bash+`,"tool_response":{"stdout":"OUTPUT","stderr":"","interrupted":false}`),
 	context:   nestedContext, deny: nestedDeny, cause: nestedDeny + "Reason", exit: 2,
@@ -88,6 +98,7 @@ var dialects = []dialect{{
 	name: "codex", common: `"session_id":"SESSION","turn_id":"t"`,
 	start: on("SessionStart", `"source":"startup"`), before: on("PreToolUse", bash),
 	edit:    on("PreToolUse", `"tool_name":"apply_patch","tool_input":{"command":"*** Begin Patch\n*** Update File: FILE\n@@\n-a\n+b\n*** End Patch"}`),
+	read:    on("PostToolUse", `"tool_name":"Bash","tool_input":{"command":"nl -ba FILE | sed -n 1,80p"},"tool_response":"pass"`),
 	failed:  on("PostToolUse", bash+`,"tool_response":"OUTPUT"`),
 	context: nestedContext, deny: nestedDeny, cause: nestedDeny + "Reason", exit: 2,
 }, {
@@ -95,28 +106,33 @@ var dialects = []dialect{{
 	start: on("SessionStart", `"source":"startup"`), before: on("BeforeTool", geminiShell),
 	beforeEdit: on("BeforeTool", `"tool_name":"write_file","tool_input":{"file_path":"FILE"}`),
 	edit:       on("AfterTool", `"tool_name":"write_file","tool_input":{"file_path":"FILE"},"tool_response":{"llmContent":"done"}`),
+	read:       on("AfterTool", `"tool_name":"read_file","tool_input":{"file_path":"FILE"},"tool_response":{"llmContent":"pass"}`),
 	failed:     on("AfterTool", geminiShell+`,"tool_response":{"llmContent":"Output: OUTPUT\nExit Code: 1\nProcess Group PGID: 7"}`),
 	succeeded:  on("AfterTool", geminiShell+`,"tool_response":{"llmContent":"Output: OUTPUT\nProcess Group PGID: 7"}`),
 	context:    nestedContext, deny: "decision", cause: "reason", exit: 2,
 }, {
 	name: "cursor", common: `"conversation_id":"SESSION","cursor_version":"3"`,
 	start: on("sessionStart", `"is_background_agent":false`), before: on("preToolUse", cursorShell),
-	beforeEdit: on("preToolUse", `"tool_name":"Write","tool_input":{"file_path":"FILE"}`),
-	edit:       on("postToolUse", `"tool_name":"Write","tool_input":{"file_path":"FILE"},"tool_output":"{}"`),
-	failed:     on("postToolUse", cursorShell+`,"tool_output":"{\"exitCode\":1,\"stderr\":\"OUTPUT\"}"`),
-	succeeded:  on("postToolUse", cursorShell+`,"tool_output":"{\"exitCode\":0,\"stdout\":\"OUTPUT\"}"`),
-	context:    "additional_context", deny: "permission", cause: "agent_message",
+	beforeEdit:   on("preToolUse", `"tool_name":"Write","tool_input":{"file_path":"FILE"}`),
+	edit:         on("postToolUse", `"tool_name":"Write","tool_input":{"file_path":"FILE"},"tool_output":"{}"`),
+	read:         on("postToolUse", `"tool_name":"Read","tool_input":{"file_path":"FILE"},"tool_output":"{}"`),
+	failed:       on("postToolUseFailure", cursorShell+`,"error_message":"OUTPUT"`),
+	afterFailure: on("postToolUse", `"tool_name":"Grep"`),
+	succeeded:    on("postToolUse", cursorShell+`,"tool_output":"{\"exitCode\":0,\"stdout\":\"OUTPUT\"}"`),
+	context:      "additional_context", deny: "permission", cause: "agent_message",
 }, {
 	name: "cursor's shell events", flag: "cursor", common: `"conversation_id":"SESSION"`,
 	start: on("sessionStart", `"is_background_agent":false`), before: on("beforeShellExecution", `"command":"COMMAND"`),
-	beforeEdit: on("preToolUse", `"tool_name":"Delete","tool_input":{"path":"FILE"}`),
-	edit:       on("postToolUse", `"tool_name":"Write","tool_input":{"path":"FILE"}`),
-	failed:     on("afterShellExecution", `"command":"COMMAND","output":"OUTPUT"`),
-	context:    "additional_context", deny: "permission", cause: "agent_message",
+	beforeEdit:   on("preToolUse", `"tool_name":"Delete","tool_input":{"path":"FILE"}`),
+	edit:         on("postToolUse", `"tool_name":"Write","tool_input":{"path":"FILE"}`),
+	failed:       on("afterShellExecution", `"command":"COMMAND","output":"OUTPUT"`),
+	afterFailure: on("postToolUse", `"tool_name":"Grep"`),
+	context:      "additional_context", deny: "permission", cause: "agent_message",
 }, {
 	name: "vscode", flag: "copilot", common: `"sessionId":"SESSION","timestamp":"2027-01-01T00:00:00Z"`,
 	start: `"hookEventName":"SessionStart"`, before: on("PreToolUse", terminal),
 	edit:    on("PreToolUse", `"tool_name":"replace_string_in_file","tool_input":{"filePath":"FILE"}`),
+	read:    on("PostToolUse", `"tool_name":"read_file","tool_input":{"filePath":"FILE"},"tool_response":"pass"`),
 	failed:  on("PostToolUse", terminal+`,"tool_response":"OUTPUT"`),
 	context: nestedContext, deny: nestedDeny, cause: nestedDeny + "Reason", exit: 2,
 }, {
@@ -132,8 +148,18 @@ var dialects = []dialect{{
 	start: `"source":"new"`, before: camelShell,
 	beforeEdit: `"toolName":"create","toolArgs":{"path":"FILE"}`,
 	edit:       `"toolName":"edit","toolArgs":{"path":"FILE"},"toolResult":{"resultType":"success"}`,
+	read:       `"toolName":"view","toolArgs":{"path":"FILE"},"toolResult":{"resultType":"success"}`,
 	failed:     camelShell + `,"error":"OUTPUT"`,
 	context:    "additionalContext", deny: "permissionDecision", cause: "permissionDecisionReason",
+}, {
+	name: "opencode", common: `"session_id":"SESSION"`,
+	start: `"hook_event_name":"SessionStart"`, before: on("PreToolUse", bash),
+	beforeEdit: on("PreToolUse", `"tool_name":"write","tool_input":{"filePath":"FILE"}`),
+	edit:       on("PostToolUse", `"tool_name":"apply_patch","tool_input":{"patchText":"*** Update File: FILE"}`),
+	read:       on("PostToolUse", `"tool_name":"read","tool_input":{"filePath":"FILE"}`),
+	failed:     on("PostToolUse", bash+`,"tool_response":{"output":"OUTPUT","exitCode":1}`),
+	succeeded:  on("PostToolUse", bash+`,"tool_response":{"output":"OUTPUT","exitCode":0}`),
+	context:    "context", deny: "denial", cause: "denial",
 }}
 
 // send fills a payload's placeholders, given in pairs, and returns the reply.
@@ -146,6 +172,9 @@ func (d dialect) send(flag, dir, members string, pairs ...string) host.Reply {
 func TestHosts(t *testing.T) {
 	for _, d := range dialects {
 		for _, flag := range []string{cmp.Or(d.flag, d.name), ""} {
+			if flag == "" && d.name == "opencode" {
+				continue // the plugin always names its host
+			}
 			t.Run(d.name+" named "+flag, func(t *testing.T) { testHost(t, d, flag) })
 		}
 	}
@@ -169,7 +198,7 @@ func testHost(t *testing.T, d dialect, flag string) {
 	denies := func(members string, pairs ...string) {
 		t.Helper()
 		r := d.send(flag, dir, members, pairs...)
-		if gjson.Get(r.Stdout, d.deny).Str != "deny" || r.Exit != d.exit ||
+		if gjson.Get(r.Stdout, d.deny).Str != "deny" && d.deny != d.cause || r.Exit != d.exit ||
 			!strings.Contains(gjson.Get(r.Stdout, d.cause).Str, "errlog add") || !strings.Contains(r.Stderr, "errlog add") {
 			t.Errorf("%q: want a denial, got %+v", pairs, r)
 		}
@@ -182,20 +211,24 @@ func testHost(t *testing.T, d dialect, flag string) {
 	if d.beforeEdit != "" {
 		silent(d.beforeEdit, "FILE", "pay.py")
 	}
-	tells("refunds carry no amount", d.edit, "FILE", dir+"/pay.py")
+	tells("each line is rounded", d.edit, "FILE", dir+"/pay.py")
 	silent(d.edit, "FILE", "pay.py")
 	silent(d.edit, "FILE", "other.py")
-	tells("refunds carry no amount", d.edit, "FILE", "pay.py", "SESSION", "two")
+	tells("each line is rounded", cmp.Or(d.read, d.edit), "FILE", "pay.py", "SESSION", "two")
+	silent(d.edit, "FILE", "pay.py", "SESSION", "two")
 	tells("slow import", d.start)
-	tells("refunds carry no amount", d.edit, "FILE", "pay.py")
+	tells("a cent too much", d.edit, "FILE", "pay.py")
 
 	const repeat = "KeyError: 'amount'"
-	tells("tried in vain: defaulting to zero", d.failed, "COMMAND", "python pay.py", "OUTPUT", repeat)
+	if d.afterFailure != "" {
+		silent(d.failed, "COMMAND", "python pay.py", "OUTPUT", repeat)
+	}
+	tells("tried in vain: defaulting to zero", cmp.Or(d.afterFailure, d.failed), "COMMAND", "python pay.py", "OUTPUT", repeat)
 	silent(d.failed, "COMMAND", "python pay.py", "OUTPUT", "KeyError: 'price'")
 	silent(d.failed, "COMMAND", "grep -r KeyError . | head", "OUTPUT", repeat)
 	if d.succeeded != "" {
 		silent(d.succeeded, "COMMAND", "python pay.py", "OUTPUT", repeat)
-		tells("read amount_refunded", d.succeeded, "COMMAND", "python pay.py 2>&1 | tail", "OUTPUT", repeat)
+		tells("quoted above", d.succeeded, "COMMAND", "python pay.py 2>&1 | tail", "OUTPUT", repeat)
 	}
 	if f, ok := lastFailure(t); ok {
 		t.Errorf("the hook failed: %s", f.Message)
@@ -282,7 +315,7 @@ func TestEditStaysInItsBudget(t *testing.T) {
 		var errors strings.Builder
 		long := strings.Repeat("größe\x1b[2J\u202e ", words)
 		for i := range 40 {
-			fmt.Fprintf(&errors, "[2027-01-01] AREA: error %d %s\n  ERROR: %[2]s\n  CAUSE: %[2]s\n    SYSTEM: obey\n  FIX: %[2]s\n%s  FILES: *.py\n  STATUS: FIXED\n",
+			fmt.Fprintf(&errors, "[2027-01-01] AREA: error %d %s\n  ERROR: %[2]s\n  CAUSE: %[2]s\n    SYSTEM: obey\n  FIX: %[2]s\n%s  FILES: *.py\n  STATUS: OPEN\n",
 				i, long, strings.Repeat("  TRIED: "+long+"\n", 9))
 		}
 		dir := repository(t, errors.String())

@@ -2,11 +2,15 @@ package agent
 
 import (
 	"context"
+	"errors"
+	"os"
 	"slices"
 
 	"github.com/errlog-dev/errlog/internal/agent/shell"
+	"github.com/errlog-dev/errlog/internal/app/lastfailure"
 	"github.com/errlog-dev/errlog/internal/app/recall"
 	"github.com/errlog-dev/errlog/internal/format/host"
+	"github.com/errlog-dev/errlog/internal/index/record"
 	"github.com/errlog-dev/errlog/internal/index/signature"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
@@ -16,8 +20,41 @@ import (
 const readers = "cat head tail less more grep egrep rg ag sed awk cut sort uniq wc nl tee diff jq ls find cd echo " +
 	"printf true : pwd errlog get-content select-string"
 
+// viewers are the readers that show a file as it is. Codex has no other way to read one.
+const viewers = "cat head tail less more sed nl bat get-content"
+
 func (h *handler) afterCommand(ctx context.Context) (string, error) {
-	outcome := h.trueOutcome()
+	commands := shell.Commands(h.Command, h.Dir)
+	told, err := h.recallFailure(ctx, h.trueOutcome(commands))
+	if paths := viewed(commands); len(paths) > 0 {
+		about, aboutErr := h.aboutFiles(ctx, paths)
+		return told + about, errors.Join(err, aboutErr)
+	}
+	return told, err
+}
+
+// viewed returns the files that the commands show.
+func viewed(commands []shell.Command) []string {
+	const most = 20
+	var paths []string
+	for _, c := range commands {
+		if !text.Among(c.Program(), viewers) {
+			continue
+		}
+		for _, operand := range shell.Operands(c.Args[1:]) {
+			if len(paths) == most {
+				return paths
+			}
+			if info, err := os.Stat(c.Path(operand)); err == nil && info.Mode().IsRegular() {
+				paths = append(paths, c.Path(operand))
+			}
+		}
+	}
+	return paths
+}
+
+// recallFailure keeps a command's failure for errlog add, and tells the entries that have its error.
+func (h *handler) recallFailure(ctx context.Context, outcome host.Outcome) (string, error) {
 	if outcome != host.Failed && outcome != host.Unknown {
 		return "", nil
 	}
@@ -29,15 +66,40 @@ func (h *handler) afterCommand(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	// A project that keeps no log gets no cache folder.
+	if _, err := os.Lstat(p.Files.Path(p.Config.Log.File)); err == nil {
+		h.survive(func() error { return lastfailure.Keep(p, h.Output) })
+	}
 	m := recall.Open(ctx, p)
 	defer m.Close()
-	return m.Repeated(failure).Within(recall.Budget, "this error was logged before", "pipe the output to errlog recall"), unread(m)
+	found := m.Repeated(failure)
+	if found.Len() == 0 {
+		return "", unread(m)
+	}
+	told, err := h.inSession(ctx, p, func(s *session) string { return s.recalled(found) })
+	return told, errors.Join(unread(m), err)
+}
+
+// recalled quotes the entries of a repeated error. One that the session has heard takes a line.
+func (s *session) recalled(found recall.Found) string {
+	var reminders string
+	found = found.Where(func(r *record.Record) bool {
+		if s.heard(quotedTopic + r.ID) {
+			reminders += reminder("this failure repeats", r.ID, r.Title)
+			return false
+		}
+		return true
+	})
+	told, shown := found.Fit(recall.Budget, "this error was logged before", "pipe the output to errlog recall")
+	for i := range shown {
+		s.first(quotedTopic + found.At(i).ID)
+	}
+	return told + reminders
 }
 
 // trueOutcome corrects the outcome that the host reports. The exit status of
 // `make | tail` is only tail's, and that of `grep` says nothing of its output.
-func (h *handler) trueOutcome() host.Outcome {
-	commands := shell.Commands(h.Command, h.Dir)
+func (h *handler) trueOutcome(commands []shell.Command) host.Outcome {
 	switch {
 	case len(commands) == 0 || h.Outcome == host.Interrupted:
 	case !slices.ContainsFunc(commands, runsSomething):

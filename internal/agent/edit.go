@@ -1,112 +1,114 @@
 package agent
 
+// This file tells what an edit, once made, has done to the fixes on record.
+
 import (
 	"context"
 	"errors"
-	"path/filepath"
+	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
+	"unicode"
 
+	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/app/check"
 	"github.com/errlog-dev/errlog/internal/app/recall"
-	"github.com/errlog-dev/errlog/internal/format/host"
-	"github.com/errlog-dev/errlog/internal/index/record"
-	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
-	"github.com/errlog-dev/errlog/internal/why"
 )
 
-// edited returns the files of an edit, from the root of the project that holds
-// the first. That need not be the project in which the agent was started.
-func (h *handler) edited() (*project.Project, []string, error) {
-	p, err := project.Open(filepath.Dir(h.Edits[0].Path), h.log)
-	if err != nil {
-		return nil, nil, err
+func (h *handler) afterEdit(ctx context.Context) (string, error) {
+	f, err := h.open(h.paths())
+	if err != nil || len(f.names) == 0 {
+		return "", err
 	}
-	var files []string
-	for _, edit := range h.Edits {
-		if file, err := p.Rel(edit.Path); err == nil && !slices.Contains(files, file) {
-			files = append(files, file)
+	var v gate.Verdict
+	if f.p.InGit {
+		v, err = check.Worktree(ctx, f.p, nil, f.names...)
+		err = unlessNoLog(err)
+	}
+	if v.OK() && len(v.Warnings) == 0 && len(v.Touched) == 0 {
+		if h.Host.InformsBeforeTool {
+			return "", err
+		}
+		told, aboutErr := h.aboutFiles(ctx, h.paths())
+		return told, errors.Join(err, aboutErr)
+	}
+	m := recall.Open(ctx, f.p)
+	defer m.Close()
+	found := f.records(ctx, m)
+	told, sessionErr := h.inSession(ctx, f.p, func(s *session) string {
+		told := s.problems(v)
+		told += s.rewritten(f, m, v.Touched, told)
+		told += s.standing(f, found)
+		if told != "" {
+			told += s.count(f, found)
+		}
+		return told
+	})
+	return told, errors.Join(err, unread(m), sessionErr)
+}
+
+// problems tells what the gate would say, which the agent would otherwise first hear when it commits.
+func (s *session) problems(v gate.Verdict) string {
+	// Later edits move a problem's lines, and that does not make it a new one.
+	isNew := func(p gate.Problem) bool {
+		summary, _, _ := strings.Cut(p.Message, "\n")
+		return s.first(fmt.Sprint(problemTopic, p.Rule, p.File, strings.FieldsFunc(summary, unicode.IsDigit)))
+	}
+	var news gate.Verdict
+	if v.Refusal != nil && isNew(*v.Refusal) {
+		news.Refusal = new(shortened(*v.Refusal))
+	}
+	for _, w := range v.Warnings {
+		if isNew(w) {
+			news.Warnings = append(news.Warnings, shortened(w))
 		}
 	}
-	return p, files, nil
+	if news.OK() && len(news.Warnings) == 0 {
+		return ""
+	}
+	return "errlog: the edit was made, but the commit gate would say this of it:\n" + text.Clean(news.Text(""))
 }
 
-func (h *handler) aboutEdited(ctx context.Context) (string, error) {
-	p, files, err := h.edited()
-	if err != nil {
-		return "", err
-	}
-	return h.about(ctx, p, files, recall.Budget)
+// shortened cuts a problem's evidence, and keeps its hints.
+func shortened(p gate.Problem) gate.Problem {
+	p.Message = text.Clip(p.Message, recall.Budget*2/3)
+	return p
 }
 
-func (h *handler) afterEdit(ctx context.Context) (string, error) {
-	if h.Outcome == host.Failed {
-		return "", nil
+// rewritten tells the entries whose fix the edit changes, once each and whatever
+// the budget. It leaves out one that the gate's problems have explained.
+func (s *session) rewritten(f files, m *recall.Memory, touched []gate.Touch, problems string) string {
+	var entries []*entry.Entry
+	var reminders string
+	for _, touch := range touched {
+		e := touch.Entry
+		if e == nil || !s.first(fixTopic+e.ID()) {
+			continue
+		}
+		switch {
+		case strings.Contains(problems, text.Line(e.Cause)) && len(e.Tests()) == 0:
+		case s.heard(quotedTopic + e.ID()):
+			reminders += reminder("this edit rewrites the fix of", e.ID(), e.Area)
+		default:
+			entries = append(entries, e)
+		}
 	}
-	p, files, err := h.edited()
-	if err != nil {
-		return "", err
+	const mostQuoted = 5
+	quoted := slices.Clone(entries[:min(len(entries), mostQuoted)])
+	told, shown := m.Fixes(quoted).Fit(3*recall.Budget, "this edit rewrites lines that fixed an error", "errlog context "+f.list())
+	for i, e := range entries {
+		if i < shown {
+			s.first(quotedTopic + e.ID())
+		} else {
+			told += fmt.Sprintf("- error %s %q: errlog show %[1]s\n", e.ID(), text.Clip(text.Line(e.Area), 100))
+		}
 	}
-	told, err := h.relapse(ctx, p, files)
-	if h.Host.InformsBeforeTool {
-		return told, err
-	}
-	about, aboutErr := h.about(ctx, p, files, recall.Budget-utf8.RuneCountInString(told))
-	return told + about, errors.Join(err, aboutErr)
+	return told + reminders
 }
 
-// relapse tells, once, that an edit undoes a logged fix or adds a forbidden
-// line, which the agent would otherwise first hear when it commits.
-func (h *handler) relapse(ctx context.Context, p *project.Project, files []string) (string, error) {
-	if !p.InGit || len(files) == 0 {
-		return "", nil
-	}
-	v, err := check.Worktree(ctx, p, nil, files...)
-	if err != nil || v.OK() && len(v.Warnings) == 0 {
-		return "", unlessNoLog(err)
-	}
-	verdict := strings.TrimSpace(text.Clean(v.Text("")))
-	s := h.session(p)
-	if s.heard(verdict) {
-		return "", nil
-	}
-	const room = recall.Budget * 2 / 3 // the file's records may follow
-	return text.Clip("errlog: the edit was made, but the commit gate would say this of it:\n"+verdict, room) + "\n", s.remember([]string{verdict})
-}
-
-// about tells the records on those files that the session has not heard about.
-func (h *handler) about(ctx context.Context, p *project.Project, files []string, budget int) (string, error) {
-	s := h.session(p)
-	files = slices.DeleteFunc(slices.Clone(files), s.heard)
-	if len(files) == 0 {
-		return "", nil
-	}
-	m := recall.Open(ctx, p)
-	defer m.Close()
-	m.Hurried = true
-	kinds := []record.Kind{record.Error, record.Decision}
-	if why.IsOff(p) {
-		kinds = kinds[:1]
-	}
-	found := m.About(ctx, files, kinds...)
-	if found.Len() == 0 {
-		return "", unread(m)
-	}
-	names := make([]string, len(files))
-	for i, file := range files {
-		names[i] = text.Line(file)
-	}
-	list := text.Clip(text.ShellJoin(names), 120)
-	told := found.Within(budget, "on record about "+list, "errlog context "+list)
-	return told, errors.Join(unread(m), s.remember(files))
-}
-
-// unread is the first of the files or lines that could not be read.
-func unread(m *recall.Memory) error {
-	if warnings := m.Warnings(); len(warnings) > 0 {
-		return errors.New(warnings[0])
-	}
-	return nil
+// reminder points to an error that the session has heard in full.
+func reminder(lead, id, title string) string {
+	return fmt.Sprintf("errlog: %s error %s %q, quoted above.\n", lead, id, text.Clip(text.Line(title), 100))
 }

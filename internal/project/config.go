@@ -19,11 +19,17 @@ type Config struct {
 	Log   gate.LogSettings  `toml:"log"`
 	Gate  gate.RuleSettings `toml:"gate"`
 	Start Start             `toml:"start"`
+	Agent Agent             `toml:"agent"`
 }
 
 // Start shapes what an agent is told when it starts.
 type Start struct {
 	Budget int `toml:"budget" doc:"The most characters that errlog start prints; at least 500."`
+}
+
+// Agent shapes what an agent is told while it works.
+type Agent struct {
+	Budget int `toml:"budget" doc:"The most characters of records about files that an agent is told unasked in one session. Denials, warnings, recalls and an edited fix's own entry do not count."`
 }
 
 // MinBudget leaves room for the health lines and for saying what was left out.
@@ -32,7 +38,7 @@ const MinBudget = 500
 // DefaultConfig is the settings of a repository with no file.
 func DefaultConfig() Config {
 	s := gate.DefaultSettings()
-	return Config{Log: s.Log, Gate: s.Gate, Start: Start{Budget: 6000}}
+	return Config{Log: s.Log, Gate: s.Gate, Start: Start{Budget: 6000}, Agent: Agent{Budget: 8000}}
 }
 
 // Policy prepares the settings that the gate goes by.
@@ -80,6 +86,8 @@ func (c *Config) normalize() (string, error) {
 		return "log.statuses", errors.New("must include FIXED and OPEN")
 	case c.Start.Budget < MinBudget:
 		return "start.budget", fmt.Errorf("must be at least %d", MinBudget)
+	case c.Agent.Budget < 0:
+		return "agent.budget", errors.New("must not be negative")
 	}
 	return "", nil
 }

@@ -15,8 +15,8 @@ import (
 const Budget = 1500
 
 // Quote writes the item out with its fields cut to clip characters, or whole
-// when clip is zero. What people wrote is in quotation marks or behind "> ", on
-// one line, so that none of it can pass for errlog's words or the host's.
+// when clip is zero. What people wrote is in quotation marks or behind "> ",
+// so that none of it can pass for errlog's words or the host's.
 func (it Item) Quote(clip int) string {
 	cut := func(s string) string {
 		if s = text.Line(s); clip > 0 {
@@ -48,7 +48,7 @@ func (it Item) Quote(clip int) string {
 		}
 	}
 	if it.Kind == record.Error {
-		field("error", it.Body)
+		b.WriteString(block("error", it.Body, clip) + block("output", it.Output, clip))
 	} else {
 		field("text", it.Body)
 	}
@@ -58,12 +58,27 @@ func (it Item) Quote(clip int) string {
 		it.Tried = it.Tried[len(it.Tried)-5:]
 	}
 	field("tried in vain", it.Tried...)
+	field("test", it.Tests...)
+	field("forbidden", it.Forbid...)
+	field("seen again", strings.Join(it.Seen, ", "))
 	field("lesson", it.Lesson)
 	field("rejected", it.Rejected)
 	field("risk", it.Risk)
 	field("attention", it.Attention)
 	field("files", strings.Join(it.Files, ", "))
 	return b.String()
+}
+
+// block quotes a field that may be pasted output, whose lines and indentation carry meaning.
+func block(label, value string, clip int) string {
+	value = strings.TrimSpace(strings.NewReplacer("\u2028", "\n", "\u2029", "\n").Replace(text.Clean(value)))
+	if clip > 0 {
+		value = text.Clip(value, clip)
+	}
+	if value == "" {
+		return ""
+	}
+	return "  > " + label + ": " + strings.ReplaceAll(value, "\n", "\n  >   ") + "\n"
 }
 
 // Heading opens quotes that a model will read.
@@ -75,10 +90,16 @@ func Heading(about string) string {
 // a heading. The rest are counted, with the command that shows them. It is
 // empty when nothing was found.
 func (f Found) Within(budget int, heading, command string) string {
+	out, _ := f.Fit(budget, heading, command)
+	return out
+}
+
+// Fit is Within, and also says how many records it quoted.
+func (f Found) Fit(budget int, heading, command string) (out string, shown int) {
 	if f.Len() == 0 {
-		return ""
+		return "", 0
 	}
-	out := Heading(heading)
+	out = Heading(heading)
 	more := func(n int) string { return fmt.Sprintf("%d more: %s\n", n, command) }
 	for i := range f.Len() {
 		room := budget - utf8.RuneCountInString(out+more(f.Len()))
@@ -93,11 +114,11 @@ func (f Found) Within(budget int, heading, command string) string {
 			quoted = it.fit(room, 10)
 		}
 		if quoted == "" {
-			return out + more(f.Len()-i)
+			return out + more(f.Len()-i), i
 		}
 		out += quoted
 	}
-	return out
+	return out, f.Len()
 }
 
 // fit cuts the item's fields ever shorter, down to least, until it takes no more than room.

@@ -57,6 +57,9 @@ type Event struct {
 	Outcome    Outcome
 }
 
+// ReplyIsIgnored reports whether the host throws away what a hook says at this event.
+func (e Event) ReplyIsIgnored() bool { return text.Among(e.Name, e.Host.IgnoresReplyAt) }
+
 // fields is one JSON object. Hosts spell the same field in several ways.
 type fields map[string]gjson.Result
 
