@@ -125,6 +125,7 @@ var specs = []Spec{
 	},
 	{
 		Name: FieldOutput, Text: func(v *Values) *string { return &v.Output }, Lenient: true,
+		Flag: "output", Placeholder: "FILE|-", Help: "What the failing command printed. Its key lines are kept, with secrets and home folders masked.",
 		ToolHelp: "what the failing command printed; only its key lines are kept",
 	},
 	{

@@ -95,6 +95,8 @@ type Unstaged struct {
 	NamedPaths bool
 	// Symlink is true if the log's main file is a symbolic link.
 	Symlink bool
+	// LastFailure is the message of a command that failed lately, which errlog add can log.
+	LastFailure string
 }
 
 // Fixes finds linked commits. Its look-ups fail as Repo's do.

@@ -3,6 +3,7 @@ package gate
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/text"
@@ -176,6 +177,7 @@ func (j *judge) explainUnstaged(p *Problem) {
 	trial := *j
 	trial.Log, trial.verdict = disk.Log, Verdict{Entries: j.Message.namedIn(disk.Log)}
 	if len(trial.verdict.Entries) == 0 || trial.checkMarkers() != nil {
+		offerFailure(p, disk.LastFailure)
 		return
 	}
 	e := trial.verdict.Entries[0]
@@ -191,5 +193,15 @@ func (j *judge) explainUnstaged(p *Problem) {
 	default:
 		p.Message = logged + ", but that is not staged"
 		p.Hints = []string{"git add " + text.ShellQuote(p.File) + ", then commit again"}
+	}
+}
+
+// offerFailure rewords a hint to log the error so that it takes the failure that errlog saw last.
+func offerFailure(p *Problem, failure string) {
+	for i, h := range p.Hints {
+		if failure != "" && strings.Contains(h, "errlog add ") && strings.Contains(h, "--error TEXT") {
+			p.Hints[i] = strings.Replace(h, "--error TEXT", "--last-failure", 1) +
+				fmt.Sprintf("\nthe last failure was %q; for another error, give --error TEXT", brief(failure))
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"reflect"
@@ -11,13 +12,17 @@ import (
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
 	"github.com/errlog-dev/errlog/internal/index/search"
+	"github.com/errlog-dev/errlog/internal/index/signature"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // entryFlags are an entry's fields, for every command that sets them. Kong reads flags
 // from struct tags, so each is a struct of one field, made from the table of fields.
-type entryFlags struct{ kong.Plugins }
+type entryFlags struct {
+	kong.Plugins
+	LastFailure bool `help:"Take the output of the command that failed last, as the agent hook or errlog recall saw it."`
+}
 
 func flagged() []entry.Spec {
 	return slices.DeleteFunc(slices.Clone(entry.Specs()), func(s entry.Spec) bool { return s.Flag == "" })
@@ -34,7 +39,7 @@ func (f *entryFlags) declare() {
 	}
 }
 
-func (f entryFlags) values(p *project.Project) (v entry.Values, err error) {
+func (f entryFlags) values(a *app, p *project.Project) (v entry.Values, err error) {
 	for i, spec := range flagged() {
 		switch typed := reflect.ValueOf(f.Plugins[i]).Elem().Field(0).Interface().(type) {
 		case string:
@@ -42,6 +47,10 @@ func (f entryFlags) values(p *project.Project) (v entry.Values, err error) {
 		case []string:
 			*spec.List(&v) = typed
 		}
+	}
+	v.Output, err = f.keyLines(a, p, v.Output)
+	if err != nil {
+		return v, err
 	}
 	v.Files, err = errorlog.FromRoot(p, v.Files)
 	return v, err
@@ -60,6 +69,7 @@ Examples:
 
   errlog add --area "total is off" --error "a cent too much" \
     --cause "each line is rounded"
+  make test 2>&1 | errlog add --area "total is off" --output - --cause "each line is rounded"
   printf 'report is empty\n0 rows\nthe filter is in UTC\n' | errlog add`
 }
 
@@ -76,6 +86,7 @@ func (c addCmd) Run(a *app, p *project.Project) error {
 	if err != nil {
 		return err
 	}
+	c.forgetFailure(p)
 	if len(drafts) > 1 {
 		return a.printEntries(added.Entries)
 	}
@@ -99,7 +110,7 @@ func (c addCmd) Run(a *app, p *project.Project) error {
 }
 
 func (c addCmd) drafts(a *app, p *project.Project) ([]entry.Values, error) {
-	v, err := c.values(p)
+	v, err := c.values(a, p)
 	if err != nil {
 		return nil, err
 	}
@@ -120,23 +131,24 @@ func (c addCmd) drafts(a *app, p *project.Project) ([]entry.Values, error) {
 			drafts[i].Overlay(&v)
 		}
 		return drafts, err
-	case !given && !isTerminal(a.in):
+	case !given && !isTerminal(a.in) && (c.Stdin || v.Output == ""):
 		piped, err := errorlog.FromLines(a.in)
 		piped.Overlay(&v)
 		return []entry.Values{piped}, err
 	case c.Stdin:
 		return nil, hint.New("--stdin needs piped input", "leave it out to get a form")
-	case v.Area != "" && v.Error != "" && v.Cause != "":
+	case v.Area != "" && v.Error+v.Output != "" && v.Cause != "":
 	case a.interactive():
 		err = askNew(p, &v)
 	default:
-		err = hint.Add(usagef("an entry needs --area, --error and --cause"),
+		err = hint.Add(usagef("an entry needs --area, --error and --cause; --output or --last-failure can stand for --error"),
 			"if the cause is not known yet, give your best guess, and mend it later with errlog edit")
 	}
 	return []entry.Values{v}, err
 }
 
 func askNew(p *project.Project, v *entry.Values) error {
+	v.Error = cmp.Or(v.Error, signature.Headline(v.Output))
 	log, err := errorlog.LoadChecked(p)
 	if err != nil {
 		return err

@@ -1,11 +1,11 @@
 package main
 
 import (
+	"github.com/errlog-dev/errlog/internal/app/lastfailure"
 	"github.com/errlog-dev/errlog/internal/app/recall"
 	"github.com/errlog-dev/errlog/internal/index/record"
 	"github.com/errlog-dev/errlog/internal/index/signature"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
@@ -50,13 +50,17 @@ func (recallCmd) Run(a *app, p *project.Project) error {
 	if isTerminal(a.in) {
 		return hint.Add(usagef("recall reads a command's output"), "make test 2>&1 | errlog recall")
 	}
-	output, err := safefile.ReadAllText(a.in, "the output", recall.MaxOutput)
+	output, err := a.readOutput("-")
 	if err != nil {
 		return err
 	}
 	m := recall.Open(a.ctx, p)
 	defer m.Close()
-	return a.printFound(m, m.Repeated(signature.Of(output)), "no entry has this error")
+	failure := signature.Of(output)
+	if failure.Evident() {
+		_ = lastfailure.Keep(p, output) // recall also works where nothing can be written
+	}
+	return a.printFound(m, m.Repeated(failure), "no entry has this error")
 }
 
 // printFound keeps standard output empty when nothing was found, and tells only a person so.

@@ -26,7 +26,7 @@ type changeFlags struct {
 type changeFunc func(ctx context.Context, p *project.Project, name string, change entry.Values) (*entry.Entry, error)
 
 func (f changeFlags) apply(a *app, p *project.Project, done string, change changeFunc) error {
-	values, err := f.values(p)
+	values, err := f.values(a, p)
 	if err != nil {
 		return err
 	}
@@ -34,6 +34,7 @@ func (f changeFlags) apply(a *app, p *project.Project, done string, change chang
 	if err != nil {
 		return err
 	}
+	f.forgetFailure(p)
 	if a.JSON {
 		return printJSON(a, errorlog.ViewOf(e))
 	}

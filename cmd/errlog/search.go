@@ -32,7 +32,7 @@ func (c searchCmd) Run(a *app, p *project.Project) error {
 	if c.Top < 1 {
 		return usagef("--top must be 1 or more")
 	}
-	found, err := search.Find(a.ctx, p, search.Query{
+	found, err := search.Everywhere(a.ctx, p, search.Query{
 		Text: strings.Join(c.Query, " "), Top: c.Top, Kind: record.Kind(c.Kind), Status: c.Status, Tags: c.Tag, Agent: c.Agent,
 		KeywordsOnly: c.Keywords, Progress: a.progress("indexing"),
 	})
@@ -77,6 +77,9 @@ func (a *app) printHit(h search.Hit) {
 	labels := []string{string(h.Kind), h.ID, day, cmp.Or(h.Status, h.Agent)}
 	for _, tag := range h.Tags {
 		labels = append(labels, "["+tag+"]")
+	}
+	if h.Project != "" {
+		labels = append(labels, "(project "+h.Project+")")
 	}
 	if h.Archived {
 		labels = append(labels, "(archived)")

@@ -32,6 +32,8 @@ type Project struct {
 	Git    git.Repo
 	Config Config
 
+	readOnly bool // see Others
+
 	askDirs sync.Once
 	dirs    git.Dirs
 	dirsErr error
@@ -156,6 +158,9 @@ func (p *Project) Rel(path string) (string, error) {
 // too, so nothing in it may decide a verdict or a consent.
 func (p *Project) Cache() (safefile.Dir, error) {
 	const ignore = CacheDir + "/.gitignore"
+	if p.readOnly {
+		return "", errReadOnly
+	}
 	dir, err := p.Files.Resolve(CacheDir)
 	if err != nil {
 		return "", err

@@ -12,6 +12,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/app/worknotes"
 	"github.com/errlog-dev/errlog/internal/index/record"
 	"github.com/errlog-dev/errlog/internal/index/search"
+	"github.com/errlog-dev/errlog/internal/index/signature"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
 )
@@ -38,7 +39,7 @@ func searchRecords(ctx context.Context, p *project.Project, in searchInput) (str
 	if in.Kind != "" && !text.Among(in.Kind, "error fix work decision") {
 		return "", fmt.Errorf("unknown kind %q: use error, fix, work or decision", text.Clip(in.Kind, 40))
 	}
-	found, err := search.Find(ctx, p, search.Query{Text: in.Query, Top: min(max(in.Top, 0), maxTop), Kind: record.Kind(in.Kind)})
+	found, err := search.Everywhere(ctx, p, search.Query{Text: in.Query, Top: min(max(in.Top, 0), maxTop), Kind: record.Kind(in.Kind)})
 	if err != nil {
 		return "", err
 	}
@@ -94,7 +95,7 @@ func addError(ctx context.Context, p *project.Project, v entry.Values) (string, 
 	if err != nil {
 		return "", err
 	}
-	v.Files = files
+	v.Files, v.Output = files, signature.KeyLines(v.Output)
 	advise := errorlog.Advisor(ctx, p)
 	added, err := errorlog.Add(p, v)
 	if err != nil {
@@ -114,7 +115,7 @@ func resolveError(ctx context.Context, p *project.Project, in resolveInput) (str
 	if err != nil {
 		return "", err
 	}
-	in.Files = files
+	in.Files, in.Output = files, signature.KeyLines(in.Output)
 	advise := errorlog.Advisor(ctx, p)
 	e, err := errorlog.Resolve(ctx, p, in.Entry, in.Values)
 	if err != nil {

@@ -13,7 +13,9 @@ import (
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/gate/undo"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/app/lastfailure"
 	"github.com/errlog-dev/errlog/internal/index/fixindex"
+	"github.com/errlog-dev/errlog/internal/index/signature"
 )
 
 // lookups answers the rules' questions while one change is judged. It is a gate.Repo and a gate.Fixes.
@@ -77,9 +79,11 @@ func (l *lookups) Unstaged() gate.Unstaged {
 	p := l.project
 	log, _ := errorlog.Load(p) // it only rewords a refusal
 	target, err := p.Files.Resolve(p.Config.Log.File)
+	failure, _ := lastfailure.Load(p)
 	return gate.Unstaged{
-		Log:     log,
-		Symlink: err == nil && target != p.Files.Path(p.Config.Log.File),
+		LastFailure: signature.Headline(failure),
+		Log:         log,
+		Symlink:     err == nil && target != p.Files.Path(p.Config.Log.File),
 		// Git gives a commit of named paths an index of its own.
 		NamedPaths: strings.HasPrefix(filepath.Base(os.Getenv("GIT_INDEX_FILE")), "next-index-"),
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/internal/index/signature"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
@@ -24,11 +25,15 @@ type Added struct {
 }
 
 // Add logs errors, or none if one is refused. Date, FIX and STATUS may be left
-// out: they are then today, pending and OPEN. FILES are from the root.
+// out: they are then today, pending and OPEN. So may ERROR, which is then the message
+// in OUTPUT. FILES are from the root.
 func Add(p *project.Project, drafts ...entry.Values) (Added, error) {
 	for i := range drafts {
 		v := &drafts[i]
 		v.Date = cmp.Or(strings.TrimSpace(v.Date), today())
+		if strings.TrimSpace(v.Error) == "" {
+			v.Error = signature.Headline(v.Output)
+		}
 		for _, spec := range entry.Specs() {
 			if spec.Default != "" && strings.TrimSpace(*spec.Text(v)) == "" {
 				*spec.Text(v) = spec.Default

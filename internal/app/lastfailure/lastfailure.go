@@ -27,6 +27,9 @@ func Keep(p *project.Project, output string) error {
 	if strings.Contains("\n"+output, "\nerrlog: ") {
 		return nil
 	}
+	if _, err := os.Lstat(p.Files.Path(p.Config.Log.File)); err != nil {
+		return nil // a folder with no log gets no cache
+	}
 	lines := signature.KeyLines(output)
 	if lines == "" {
 		return nil

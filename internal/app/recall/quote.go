@@ -25,6 +25,9 @@ func (it Item) Quote(clip int) string {
 		return s
 	}
 	facts := []string{it.Status, it.Agent, it.Date}
+	if it.Project != "" {
+		facts = append(facts, "from the project "+it.Project)
+	}
 	if it.Archived {
 		facts = append(facts, "archived")
 	}

@@ -53,6 +53,9 @@ func (m *Memory) Warm(ctx context.Context) {
 
 // item follows a record's files through renames, and sees whether any is left.
 func (m *Memory) item(r record.Record) Item {
+	if r.Project != "" {
+		return Item{Record: r} // its files are not here
+	}
 	it := Item{Record: r, Stale: len(r.Files) > 0}
 	it.Files = slices.Clone(r.Files)
 	for i, pattern := range r.Files {

@@ -3,12 +3,14 @@
 package record
 
 import (
+	"path/filepath"
 	"strings"
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/format/ailog"
 	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/index/cache"
+	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
@@ -37,6 +39,9 @@ type Record struct {
 	Body string `json:"body"`
 	// Files are patterns: an error's FILES for pathmatch.Files, or a decision's Touches for pathmatch.Rooted.
 	Files []string `json:"files,omitempty"`
+
+	// Project names another project that the record comes from. Path is then absolute.
+	Project string `json:"project,omitempty"`
 
 	// Errors only.
 	Cause    string   `json:"cause,omitempty"`
@@ -109,6 +114,12 @@ func FromEntry(e *entry.Entry) Record {
 	if e.HasFix() {
 		r.Fix = e.Fix
 	}
+	return r
+}
+
+// In marks a record as another project's.
+func (r Record) In(other *project.Project) Record {
+	r.Project, r.Path = filepath.Base(other.Root), other.Files.Path(r.Path)
 	return r
 }
 

@@ -40,6 +40,8 @@ type Query struct {
 	KeywordsOnly bool
 	// Progress, if set, hears of records that have to be indexed first.
 	Progress func(done, total int)
+
+	offline bool // no remote model is sent another project's records
 }
 
 // Hit is a record and how well it matches, from 0 to 1.
@@ -88,7 +90,7 @@ func Find(ctx context.Context, p *project.Project, q Query) (Result, error) {
 	switch {
 	case q.KeywordsOnly:
 		result.Model, ranked = Keywords, rank(candidates, 1, q.Top)
-	case result.scoreRemotely(ctx, p, set, &q, candidates):
+	case !q.offline && result.scoreRemotely(ctx, p, set, &q, candidates):
 		ranked = rank(candidates, remoteKeywordShare, q.Top)
 	default:
 		asked.scoreMeaning(index.Rows, candidates)

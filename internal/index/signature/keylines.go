@@ -48,6 +48,19 @@ func KeyLines(output string) string {
 	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
+// Headline returns the first message of some key lines, on one line.
+func Headline(keyLines string) string {
+	r := read(keyLines)
+	if len(r.lines) == 0 {
+		return text.Line(keyLines)
+	}
+	var parts []string
+	for _, i := range slices.MaxFunc(r.lines, func(a, b line) int { return int(a.weight - b.weight) }).source {
+		parts = append(parts, r.raw[i])
+	}
+	return text.Line(strings.TrimPrefix(strings.Join(parts, " "), "E ")) // pytest's mark
+}
+
 // keyMessages returns the numbers of the lines that make up the first messages.
 // Lines that only hold a word such as "cannot" serve if none states an error.
 func (r *reading) keyMessages() (numbers []int) {

@@ -7,11 +7,18 @@ import (
 	"path/filepath"
 )
 
-// User is what only the user may choose: the programs and addresses that errlog calls. No
-// committed file can set these. The variable in an env tag wins over the file.
+// User is what only the user may choose: the programs and addresses that errlog calls, and the
+// other projects that it reads. No committed file can set these.
+// The variable in an env tag wins over the file.
 type User struct {
 	Embeddings Embeddings `toml:"embeddings"`
 	Distiller  Distiller  `toml:"distiller"`
+	Memory     Memory     `toml:"memory"`
+}
+
+// Memory is what search and recall read beyond this project.
+type Memory struct {
+	Also []string `toml:"also" doc:"Other repositories, or log files, whose errors search and recall also find. Each path is absolute or starts with ~/. They are only read."`
 }
 
 // Embeddings is a server to use in place of the built-in model.
