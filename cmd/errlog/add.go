@@ -69,7 +69,7 @@ Examples:
 
   errlog add --area "total is off" --error "a cent too much" \
     --cause "each line is rounded"
-  make test 2>&1 | errlog add --area "total is off" --output - --cause "each line is rounded"
+  make test 2>&1 | errlog add --area "tax is off" --output - --cause "an old rate"
   printf 'report is empty\n0 rows\nthe filter is in UTC\n' | errlog add`
 }
 
