@@ -53,7 +53,7 @@ func (j *judge) compare(parent string, changes []Change, detectorFor func(*Link)
 	if len(j.compareAll(parent, j.inFixedFiles(changes), detectorFor)) > 0 {
 		return j.compareAll(parent, changes, detectorFor)
 	}
-	j.note(fmt.Sprintf("over %d files changed, so the undo rule looked for each fix only in the files that it was made in", MaxCompared))
+	j.notApplied(fmt.Sprintf("over %d files changed, so the undo rule looked for each fix only in the files that it was made in", MaxCompared))
 	return nil
 }
 

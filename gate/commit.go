@@ -1,6 +1,8 @@
 package gate
 
 import (
+	"time"
+
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate/undo"
 )
@@ -24,6 +26,7 @@ type Commit struct {
 	Stage   Stage
 	Message Message
 	Author  Author
+	Time    time.Time // when it was authored
 	Parents []Parent
 	// Changes are the differences from the first parent.
 	Changes []Change
@@ -33,6 +36,9 @@ type Commit struct {
 	Earlier []Stored
 	// Only, if set, limits the report to these files. The other changes still tell a line that moved from one that went.
 	Only []string
+
+	// Base, if set, is the settings where the commit is to land, which it must pass as well as its own.
+	Base *Settings
 
 	// Log is the log after the commit. A file that did not change is the same *entry.File as in its parent's.
 	Log entry.Log
@@ -49,6 +55,8 @@ type Commit struct {
 	Fixes Fixes
 	// MissingHistory says why Fixes may lack some, as in "this clone is shallow".
 	MissingHistory string
+	// Shallow is true of a clone that may lack the commit at which two branches parted.
+	Shallow bool
 }
 
 // Author is who wrote a commit.
@@ -58,6 +66,10 @@ type Author struct{ Name, Email string }
 type Parent struct {
 	ID  string
 	Log entry.Log
+	// Settings is nil if the parent is from before errlog, or its settings cannot be read.
+	Settings *Settings
+	// Changes are the differences from this parent to the commit.
+	Changes []Change
 }
 
 // Change is one changed path. The paths differ in a rename. The ids are git's
@@ -70,8 +82,8 @@ type Change struct {
 // Edit is a changed file's contents. A side that does not exist is empty.
 type Edit = undo.Edit
 
-// Stored is a commit's id and its whole message.
-type Stored struct{ ID, Message string }
+// Stored is a commit's id, its whole message and its first parent.
+type Stored struct{ ID, Message, Parent string }
 
 // Repo is the repository around a commit. A look-up that fails gives nothing; whoever
 // supplied the Repo keeps the error, and reports it in place of the verdict.
@@ -82,6 +94,10 @@ type Repo interface {
 	File(commit, path string) string
 	// Log is the log as a commit had it.
 	Log(commit string) entry.Log
+	// Message is a commit's whole message.
+	Message(commit string) string
+	// MergeBases lists the latest ancestors that two commits share.
+	MergeBases(a, b string) []Parent
 	// Unmerged lists the commits that a rebase could still rewrite, oldest first.
 	Unmerged() []Stored
 	// Unstaged is the log in the work tree.
@@ -112,8 +128,10 @@ type Fixes interface {
 
 type noRepo struct{}
 
-func (noRepo) Edits([]Change) []Edit   { return nil }
-func (noRepo) File(_, _ string) string { return "" }
-func (noRepo) Log(string) entry.Log    { return nil }
-func (noRepo) Unmerged() []Stored      { return nil }
-func (noRepo) Unstaged() Unstaged      { return Unstaged{} }
+func (noRepo) Edits([]Change) []Edit           { return nil }
+func (noRepo) File(_, _ string) string         { return "" }
+func (noRepo) Log(string) entry.Log            { return nil }
+func (noRepo) Message(string) string           { return "" }
+func (noRepo) MergeBases(_, _ string) []Parent { return nil }
+func (noRepo) Unmerged() []Stored              { return nil }
+func (noRepo) Unstaged() Unstaged              { return Unstaged{} }

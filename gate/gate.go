@@ -15,35 +15,64 @@ var rules = []struct {
 	// uncommitted is true of a rule that also applies to work that has no message yet.
 	uncommitted bool
 }{
+	{apply: (*judge).settings},
 	{apply: (*judge).lint},
 	{apply: (*judge).removal},
 	{apply: (*judge).marker},
 	{apply: (*judge).undo, uncommitted: true},
 	{apply: (*judge).forbid, uncommitted: true},
+	{apply: (*judge).droppedForbid},
+	{apply: (*judge).review},
 }
 
 // judge is one commit on its way to a verdict.
 type judge struct {
 	Commit
 	verdict Verdict
-	policy  *Policy
-	code    bool // whether any changed file is code
+	policy  *Policy // what the rules go by
+	own     *Policy // the commit's own settings
+	code    bool    // whether any changed file is code
+
+	written  Message        // the message as it stands, where Message is a fixup's target's
+	marked   []*entry.Entry // the entries that Message names
+	fixup    string         // what a fixup calls its target
+	found    *fixupTarget
+	compared []comparedLogs
 }
 
-// Judge gives the verdict on a commit.
+// Judge gives the verdict on a commit. The policy is that of the commit's own settings.
+// The commit is held to its parents' too, by the rule that it must say why it loosens them.
 func Judge(c *Commit, p *Policy) Verdict {
-	j := &judge{Commit: *c, policy: p, code: c.Stage == MessageOnly || p.ChangesCode(c.Changes)}
+	v := judgeUnder(c, p, p)
+	if !v.OK() || v.Skipped || c.Base == nil || !c.Base.StricterThan(&p.Settings) {
+		return v
+	}
+	base := *c.Base
+	base.Log.File = p.Log.File // the log is where the commit keeps it
+	v = judgeUnder(c, NewPolicy(base), p)
+	if !v.OK() {
+		v.Refusal.Hints = append(v.Refusal.Hints, "the newer settings in "+SettingsFile+" would pass this, but they hold only once they have landed: land them first, on their own")
+	}
+	return v
+}
+
+func judgeUnder(c *Commit, p, own *Policy) Verdict {
+	j := &judge{Commit: *c, policy: p, own: own, written: c.Message, code: c.Stage == MessageOnly || p.ChangesCode(c.Changes)}
+	j.code = j.code || slices.ContainsFunc(c.Parents, func(parent Parent) bool { return p.ChangesCode(parent.Changes) })
 	if j.Repo == nil {
 		j.Repo = noRepo{}
 	}
 	switch {
 	case !j.hasLog():
 		return Verdict{Skipped: true, Exemptions: []string{"there is no log"}}
+	case j.isSubtreeSquash():
+		return Verdict{Exemptions: []string{"another project's files, from git subtree"}}
 	case j.Stage == Uncommitted && (j.isMerge() || j.Reverting):
 		return Verdict{Exemptions: []string{"a merge or a revert is under way"}}
 	}
+	j.Parents = j.ownParents()
 	j.followFixup()
-	j.verdict.Entries = j.Message.namedIn(j.Log)
+	j.findEntries()
 	for _, rule := range rules {
 		if j.verdict.OK() && (rule.uncommitted || j.Stage != Uncommitted) {
 			j.verdict.Refusal = rule.apply(j)
@@ -62,11 +91,6 @@ func (j *judge) isMerge() bool { return len(j.Parents) > 1 }
 // replaysHistory reports whether the commit only brings in, or takes back, others.
 func (j *judge) replaysHistory() bool { return j.isMerge() || j.Message.IsRevert() }
 
-// names reports whether a marker names the entry, or another with its AREA.
-func (j *judge) names(e *entry.Entry) bool {
-	return slices.ContainsFunc(j.verdict.Entries, func(named *entry.Entry) bool { return entry.Key(named.Area) == entry.Key(e.Area) })
-}
-
 // reports is false of a file that the caller did not ask about.
 func (j *judge) reports(path string) bool { return len(j.Only) == 0 || slices.Contains(j.Only, path) }
 
@@ -77,5 +101,13 @@ func (j *judge) exempt(why string) *Problem {
 }
 
 func (j *judge) warn(p *Problem) { j.verdict.Warnings = append(j.verdict.Warnings, *p) }
+
+// notApplied says, in a sentence that names the rule, why it could not be applied in full.
+func (j *judge) notApplied(why string) {
+	if !slices.Contains(j.verdict.NotApplied, why) {
+		j.verdict.NotApplied = append(j.verdict.NotApplied, why)
+		j.note(why)
+	}
+}
 
 func (j *judge) note(notes ...string) { j.verdict.Notes = append(j.verdict.Notes, notes...) }

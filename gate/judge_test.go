@@ -22,11 +22,13 @@ type step struct {
 
 // memoryRepo is a history in memory, with the look-ups that Judge needs.
 type memoryRepo struct {
-	trees    map[string]files
-	links    []*Link
-	stored   []Stored
-	parsed   map[string]*entry.File
-	unstaged Unstaged
+	trees         map[string]files
+	links         []*Link
+	stored        []Stored
+	parsed        map[string]*entry.File
+	unstaged      Unstaged
+	bases         []Parent
+	parentMessage string
 }
 
 func (r *memoryRepo) Edits(changes []Change) []Edit {
@@ -49,6 +51,8 @@ func (r *memoryRepo) Log(commit string) entry.Log {
 }
 
 func (r *memoryRepo) File(commit, path string) string { return r.trees[commit][path] }
+func (r *memoryRepo) Message(string) string           { return r.parentMessage }
+func (r *memoryRepo) MergeBases(_, _ string) []Parent { return r.bases }
 func (r *memoryRepo) Unmerged() []Stored              { return r.stored }
 func (r *memoryRepo) Unstaged() Unstaged              { return r.unstaged }
 func (r *memoryRepo) Find([]undo.Key) []*Link         { return r.links }
@@ -77,8 +81,8 @@ func play(steps []step) (*Commit, *memoryRepo) {
 		if n == len(steps)-1 {
 			break
 		}
-		r.stored = append(r.stored, Stored{id, s.message})
-		if l := LinkOf(Stored{id, s.message}); l != nil {
+		r.stored = append(r.stored, Stored{id, s.message, parent})
+		if l := LinkOf(r.stored[n]); l != nil {
 			l.Fix = undo.NewFix(r.Edits(NewPolicy(DefaultSettings()).Guarded(c.Changes)))
 			r.links = append(r.links, l)
 		}

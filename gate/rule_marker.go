@@ -19,18 +19,6 @@ const (
 // NoCode is the exemption of a commit that changes no code.
 const NoCode = "no code changed"
 
-// namedIn lists the entries that the markers name.
-func (m Message) namedIn(log entry.Log) []*entry.Entry {
-	var entries []*entry.Entry
-	for _, marker := range m.Markers {
-		named := log.Find(marker.Text).Named()
-		if len(named) > 0 && !slices.Contains(entries, entry.Current(named)) {
-			entries = append(entries, entry.Current(named))
-		}
-	}
-	return entries
-}
-
 func (j *judge) marker() *Problem {
 	switch {
 	case j.isMerge():
@@ -58,22 +46,46 @@ func (j *judge) checkMarkers() *Problem {
 		}
 	}
 	named := j.verdict.Entries
-	explained := slices.DeleteFunc(slices.Clone(named), func(e *entry.Entry) bool { return e.Error == "" || e.Cause == "" })
+	if j.policy.Gate.Scope == "all-code" {
+		named = j.marked
+	}
+	explained := slices.DeleteFunc(slices.Clone(named), func(e *entry.Entry) bool { return lack(e) != "" })
 	excuse := j.notAFix()
 	switch {
+	case len(explained) > 0 && j.found != nil: // a fixup follows its fix by design
+		return nil
 	case len(explained) > 0:
 		return j.fixedBefore(explained, excuse == "")
 	case excuse != "":
 		return j.exempt(excuse)
 	case len(named) > 0:
-		e := named[0]
+		e, missing := named[0], ""
+		if e.Error == "" {
+			missing = " --error TEXT"
+		}
 		return &Problem{
 			Rule: RuleMarker, File: e.File.Path, Line: e.Line,
-			Message: fmt.Sprintf("the entry %q lacks its ERROR or its CAUSE", brief(e.Area)),
-			Hints:   []string{"errlog edit " + e.ID() + " --error TEXT --cause TEXT"},
+			Message: fmt.Sprintf("the entry %q %s", brief(e.Area), lack(e)),
+			Hints:   []string{"errlog edit " + e.ID() + missing + " --cause TEXT", "then stage the log, and commit again"},
 		}
 	}
-	return j.unmarked()
+	p := j.unmarked()
+	if own := j.loggedHere(); own != nil {
+		p.Hints = slices.Insert(p.Hints, 0, fmt.Sprintf("if it fixes %q, which it logs, put %s in the commit message", brief(own.Area), MarkerFor(own)))
+	}
+	return p
+}
+
+// loggedHere is the entry that an unmarked commit most likely means: the only one that it adds or resolves.
+func (j *judge) loggedHere() *entry.Entry {
+	entries := j.verdict.Entries
+	if len(entries) == 0 && len(j.Parents) > 0 {
+		entries = j.compareLogs(j.Parents[0].Log, j.Log).Added
+	}
+	if len(entries) != 1 {
+		return nil
+	}
+	return entries[0]
 }
 
 // notAFix says why a code commit needs no marker, if it does not.
@@ -81,7 +93,7 @@ func (j *judge) notAFix() string {
 	kind := j.Message.Type()
 	declared := kind != "" && j.policy.declares(kind)
 	saysFix := j.Message.fixWord(declared) != ""
-	reason := j.Message.Trailer("Not-A-Fix")
+	reason := j.Message.Reason("Not-A-Fix")
 	switch routine := j.Message.routine(); {
 	case j.policy.Gate.Scope == "all-code", among(kind, fixTypes):
 		return ""
@@ -147,16 +159,9 @@ func nearest(log entry.Log, name string) string {
 
 // fixedBefore remarks on entries that were FIXED already: the error has come back.
 func (j *judge) fixedBefore(entries []*entry.Entry, needed bool) *Problem {
-	if len(j.Parents) == 0 || j.Unversioned {
-		return nil
-	}
 	var notes []string
 	for _, e := range entries {
-		// A longer SEEN shows that it was reopened and fixed again since.
-		stale := func(old *entry.Entry) bool {
-			return old.Date == e.Date && old.Status == entry.Fixed && len(old.Seen) >= len(e.Seen)
-		}
-		if e.Status == entry.Fixed && slices.ContainsFunc(j.Parents[0].Log.WithArea(e.Area), stale) {
+		if j.wasFixed(e) {
 			notes = append(notes, fmt.Sprintf("%q was FIXED before (CAUSE: %s); if it came back, run errlog reopen %s",
 				brief(e.Area), brief(e.Cause), e.ID()))
 		}
@@ -171,11 +176,23 @@ func (j *judge) fixedBefore(entries []*entry.Entry, needed bool) *Problem {
 	return nil
 }
 
+// wasFixed reports whether the entry was FIXED before this commit, and still is.
+func (j *judge) wasFixed(e *entry.Entry) bool {
+	if len(j.Parents) == 0 || j.Unversioned || e.Status != entry.Fixed {
+		return false
+	}
+	// A longer SEEN shows that it was reopened and fixed again since.
+	return slices.ContainsFunc(j.Parents[0].Log.WithArea(e.Area), func(old *entry.Entry) bool {
+		return old.Date == e.Date && old.Status == entry.Fixed && len(old.Seen) >= len(e.Seen)
+	})
+}
+
 // explainUnstaged rewords a refusal that the log in the work tree would not get.
 func (j *judge) explainUnstaged(p *Problem) {
 	disk := j.Repo.Unstaged()
 	trial := *j
-	trial.Log, trial.verdict = disk.Log, Verdict{Entries: j.Message.namedIn(disk.Log)}
+	trial.Log, trial.verdict = disk.Log, Verdict{}
+	trial.findEntries()
 	if len(trial.verdict.Entries) == 0 || trial.checkMarkers() != nil {
 		offerFailure(p, disk.LastFailure)
 		return

@@ -32,7 +32,7 @@ func (j *judge) undo() *Problem {
 		return nil
 	}
 	if j.MissingHistory != "" && len(j.Only) == 0 {
-		j.note(PartOfHistory(j.MissingHistory))
+		j.notApplied(PartOfHistory(j.MissingHistory))
 	}
 	var refusal *Problem
 	for _, a := range j.affectedFixes() {

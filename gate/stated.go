@@ -13,7 +13,7 @@ import (
 // placeholders are as entry.Key writes them. "text" and "reason" are what errlog's own hints print.
 var placeholders = []string{
 	"text", "reason", "cause", "root cause", "placeholder", "xxx", "todo", "tbd", "tba", "tbc", "to be determined", "pending",
-	"n a", "na", "none", "null", "nil", "unknown", "unknown cause", "cause unknown", "root cause unknown", "unclear",
+	"n a", "na", "none", "null", "nil", "unknown", "unknown cause", "cause unknown", "root cause unknown", "unclear", "not recorded",
 	"not known", "not known yet", "not yet known", "not sure", "unsure", "no idea", "idk", "investigating", "under investigation",
 }
 

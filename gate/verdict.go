@@ -30,7 +30,7 @@ type Verdict struct {
 	Warnings []Problem
 	// Skipped is true of a commit from before the log, to which no rule applies.
 	Skipped bool
-	// Entries are those that the markers name.
+	// Entries are those that the commit names, by a marker or by resolving them.
 	Entries []*entry.Entry
 	// Touched are the fixes whose lines the change rewrites or takes out. The commit hook does not look for them.
 	Touched []Touch
@@ -40,6 +40,10 @@ type Verdict struct {
 	Exemptions []string
 	// Notes are worth a line, though nothing is wrong.
 	Notes []string
+	// NotApplied are those of the notes that say why a rule could not be applied in full.
+	NotApplied []string
+	// Flags are for a reviewer.
+	Flags []Flag
 	// Linted is the log's main file, if it was linted and has no errors.
 	Linted *entry.File
 }
@@ -60,6 +64,11 @@ func (v Verdict) Text(prefix string) string {
 	var b strings.Builder
 	for _, note := range v.Notes {
 		fmt.Fprintf(&b, "%snote: %s\n", prefix, note)
+	}
+	for _, f := range v.Flags {
+		if f.Kind == FlagReverted { // nothing in a revert's own message has told its author
+			fmt.Fprintf(&b, "%snote: %s\n", prefix, f.Message)
+		}
 	}
 	for _, w := range v.Warnings {
 		fmt.Fprintf(&b, "%swarning [%s]: %s\n", prefix, w.Rule, w.Text())

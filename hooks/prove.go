@@ -13,7 +13,7 @@ import (
 	"github.com/errlog-dev/errlog/templates"
 )
 
-const probeLog = "[2000-01-01] AREA: probe\n  ERROR: none\n  CAUSE: none\n  FIX: none\n  STATUS: OPEN.\n"
+const probeLog = "[2000-01-01] AREA: probe\n  ERROR: none\n  CAUSE: a trial of the gate\n  FIX: none\n  STATUS: OPEN.\n"
 
 // Prove has git refuse an unlogged fix and take a logged one, through a copy of
 // the commit-msg hook that Verify found live. It does so in a scratch repository,

@@ -98,7 +98,7 @@ func (a *app) repo() (*project.Project, check.Repo, error) {
 	if err != nil {
 		return nil, check.Repo{}, err
 	}
-	repo, err := check.Open(a.ctx, p, a.Log != "", a.progress(readingFixes))
+	repo, err := check.Open(a.ctx, p, a.progress(readingFixes))
 	return p, repo, err
 }
 

@@ -3,6 +3,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,8 @@ type Project struct {
 	Files  safefile.Dir
 	Git    git.Repo
 	Config Config
+	// NamedLog is the log that the user named, if any, which holds over the settings.
+	NamedLog string
 
 	readOnly bool // see Others
 
@@ -59,13 +62,10 @@ func Open(dir, log string) (*Project, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	named := p.Config.Log.File
 	if p.Config, err = ParseConfig(data); err != nil {
 		return nil, err
 	}
-	if log != "" {
-		p.Config.Log.File = named
-	}
+	p.Config.Log.File = cmp.Or(p.NamedLog, p.Config.Log.File)
 	return p, nil
 }
 
@@ -86,6 +86,7 @@ func Find(dir, log string) (*Project, error) {
 	p.Files, p.Git = safefile.Dir(p.Root), git.Repo{Dir: p.Root}
 	if log != "" {
 		p.Config.Log.File, err = p.Rel(filepath.Join(dir, filepath.Base(log)))
+		p.NamedLog = p.Config.Log.File
 	}
 	return p, err
 }

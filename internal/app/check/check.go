@@ -8,6 +8,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
+	"sync"
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
@@ -15,6 +18,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/index/gitlog"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/git"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
 )
 
 // Progress is told how far a long step has got. It may be nil.
@@ -24,51 +28,51 @@ type Progress = func(done, total int)
 type session struct {
 	repo    Repo
 	project *project.Project // nil for a range, which needs no work tree
-	policy  *gate.Policy
 	objects *git.Objects
-	logs    *gitlog.Reader
-	fixes   *fixindex.Index
-	offline bool // a partial clone could not fetch its fixes
+	// fallback gives the policy of a commit with no settings file.
+	fallback func() (*gate.Policy, error)
+	// base, if set, is the settings where the changes are to land.
+	base *gate.Policy
+	// like, if set, gives a version of the log's main file that spares parsing all of the first one.
+	like func() *entry.File
 
-	states map[string]state // by commit
-	linted *entry.File      // the last version of the main file to pass lint
+	states  map[string]state          // by commit
+	parsed  map[string]settings       // by the id of the settings file
+	readers map[string]*gitlog.Reader // by the name of the log
+	indexes map[string]*fixes         // by the settings that say what is code
+	linted  *entry.File               // the last version of the main file to pass lint
 
-	// bases are the parents of the judged commits, and unmerged is what a rebase could rewrite below them.
-	bases    []string
-	unmerged []gate.Stored
+	// tips are the ends of a range. Bases are the parents of the judged commits, and
+	// unmerged is what a rebase could rewrite from there down.
+	tips, bases []string
+	unmerged    []gate.Stored
 }
 
-// state is what a commit hands on to its children.
-type state struct {
-	log     entry.Log
-	adopted bool // it, or one of its ancestors, has a log
+// newSession starts git's reader of objects. Close the session when done.
+func newSession(ctx context.Context, repo Repo) (*session, error) {
+	objects, err := repo.Objects(ctx)
+	return &session{
+		repo: repo, objects: objects, states: map[string]state{}, parsed: map[string]settings{},
+		readers: map[string]*gitlog.Reader{}, indexes: map[string]*fixes{},
+	}, err
 }
 
-func newSession(repo Repo, objects *git.Objects, policy *gate.Policy) *session {
-	s := &session{repo: repo, policy: policy, objects: objects, states: map[string]state{}}
-	s.logs = gitlog.NewReader(objects, policy.Log, project.StateIn(repo.CommonDir))
-	s.fixes = fixindex.Open(repo.Repo, repo.CommonDir, policy)
-	s.fixes.Progress = repo.Progress
-	return s
-}
-
-// openSession starts a session on a project's work tree. Close it when done.
+// openSession is newSession for a project's work tree.
 func openSession(ctx context.Context, p *project.Project, progress Progress) (*session, error) {
 	common, err := p.CommonDir()
 	if err != nil {
 		return nil, err
 	}
-	objects, err := p.Git.Objects(ctx)
-	if err != nil {
-		return nil, err
-	}
-	s := newSession(Repo{Repo: p.Git, CommonDir: common, Progress: progress}, objects, p.Config.Policy())
+	s, err := newSession(ctx, Repo{Repo: p.Git, CommonDir: common, Progress: progress, LogFile: p.NamedLog})
 	s.project = p
-	return s, nil
+	s.fallback = sync.OnceValues(func() (*gate.Policy, error) { return untrackedPolicy(ctx, p) })
+	return s, err
 }
 
 func (s *session) close() {
-	s.fixes.Close()
+	for _, x := range s.indexes {
+		x.Close()
+	}
 	s.objects.Close()
 }
 
@@ -78,13 +82,16 @@ type source struct {
 	known   gate.Commit
 	parents []string
 	changes []git.Change
+	// merged are the changes from each parent after the first.
+	merged [][]git.Change
 	// head is set for a change on top of HEAD, and id for one that is committed.
 	head *git.Commit
 	id   string
 	// ready is what was read ahead of time.
 	ready contents
-	// untracked is asked where git has no log. It gives one that git ignores, and says whether any is expected.
-	untracked func() (log entry.Log, expected bool, err error)
+	// untracked is asked where git has no log. It gives the settings that go with a log
+	// which is not committed, and that log if git ignores it. It gives nil if none is expected.
+	untracked func() (*Private, error)
 }
 
 // contents is the part of a change's files that was read ahead of time.
@@ -97,97 +104,132 @@ type contents struct {
 // judge gives the gate's verdict on a change.
 func (s *session) judge(ctx context.Context, src source) (gate.Verdict, error) {
 	look := &lookups{ctx: ctx, session: s, stage: src.known.Stage, ready: src.ready}
-	c, err := s.facts(ctx, src, look)
+	c, policy, err := s.facts(ctx, src, look)
 	if err != nil {
 		return gate.Verdict{}, err
 	}
-	v := gate.Judge(c, s.policy)
+	v := gate.Judge(c, policy)
 	s.linted = cmp.Or(v.Linted, s.linted)
 	return v, look.err
 }
 
-// facts builds all that the gate knows of a change, wherever that comes from.
-func (s *session) facts(ctx context.Context, src source, look *lookups) (*gate.Commit, error) {
-	c := src.known
+// facts builds all that the gate knows of a change, wherever that comes from, and finds its own settings.
+func (s *session) facts(ctx context.Context, src source, look *lookups) (c *gate.Commit, policy *gate.Policy, err error) {
+	c = &src.known
 	c.Changes, c.Linted, c.Repo = gateChanges(src.changes), s.linted, look
-	for _, id := range src.parents {
-		c.Parents = append(c.Parents, gate.Parent{ID: id})
+	if c.Stage == gate.Uncommitted {
+		// The work tree comes with its log, and no rule on uncommitted work asks for the parents'.
+		c.Parents, policy = make([]gate.Parent, len(src.parents)), s.project.Config.Policy()
+	} else if policy, err = s.fillLogs(c, src); err != nil {
+		return nil, nil, err
 	}
-	// The work tree comes with its log, and no rule on uncommitted work asks for the parents'.
-	if c.Stage != gate.Uncommitted {
-		if err := s.fillLogs(&c, src); err != nil {
-			return nil, err
+	code := c.Stage == gate.Uncommitted
+	strictest := policy
+	if s.base != nil && s.base.StricterThan(&policy.Settings) {
+		c.Base, strictest = &s.base.Settings, s.base
+	}
+	for i, id := range src.parents {
+		c.Parents[i].ID, c.Parents[i].Changes = id, c.Changes
+		if i > 0 && i <= len(src.merged) {
+			c.Parents[i].Changes = gateChanges(src.merged[i-1])
 		}
+		code = code || strictest.ChangesCode(c.Parents[i].Changes)
 	}
-	if s.policy.Gate.Undo == "off" || (c.Stage != gate.Uncommitted && !s.policy.ChangesCode(c.Changes)) {
-		return &c, nil
+	c.Shallow = len(src.parents) > 1 && len(s.shallow()) > 0
+	if !code || strictest.Gate.Undo == "off" || len(src.parents) == 0 || (len(c.Log) == 0 && !c.ExpectsLog) {
+		return c, policy, nil
 	}
-	if src.head != nil && src.head.ID != "" {
-		err := s.fixes.ExtendTo(ctx, s.objects, src.head)
-		// Being offline must not stop all work. A range, which extends the index itself, does fail.
-		s.offline = errors.Is(err, fixindex.ErrUnfetched)
-		if err != nil && !s.offline {
-			return nil, fmt.Errorf("reading the fixes in history: %w", err)
-		}
-		c.MissingHistory = s.missingHistory()
+	if look.fixes, err = s.fixesFor(ctx, strictest, src); err != nil {
+		return nil, nil, err
 	}
-	if !s.fixes.Empty() {
+	c.MissingHistory = look.fixes.missing
+	if !look.fixes.Empty() {
 		c.Fixes = look
 	}
-	return &c, nil
+	return c, policy, nil
 }
 
-// fillLogs gives a commit its own log and its parents'.
-func (s *session) fillLogs(c *gate.Commit, src source) error {
-	var before entry.Log
-	for i := range c.Parents {
-		parent, err := s.stateOf(c.Parents[i].ID)
+// fillLogs gives a commit its log, and its parents theirs and their settings. It returns the commit's own.
+func (s *session) fillLogs(c *gate.Commit, src source) (*gate.Policy, error) {
+	var first state
+	for i, id := range src.parents {
+		parent, err := s.stateOf(id)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		c.Parents[i].Log, c.ExpectsLog = parent.log, c.ExpectsLog || parent.adopted
-		before = c.Parents[0].Log
+		if i == 0 {
+			first = parent
+		}
+		first.adopted = first.adopted || parent.adopted
+		c.Parents = append(c.Parents, parent.parent(id))
 	}
-	var err error
-	if c.Log, err = s.logs.After(before, src.changes, src.ready.logFiles); err != nil {
-		return err
+	now, err := s.stateAfter(first, src)
+	if err != nil {
+		return nil, err
 	}
-	c.ExpectsLog = c.ExpectsLog || len(c.Log) > 0
 	if src.id != "" {
-		s.states[src.id] = state{c.Log, c.ExpectsLog}
+		s.states[src.id] = now
+	} else if now.broken != nil {
+		return nil, now.broken
 	}
-	if c.ExpectsLog {
-		return nil
+	c.Log, c.ExpectsLog = now.log, now.adopted
+	if now.adopted {
+		return now.policy, nil
 	}
-	c.Log, c.ExpectsLog, err = src.untracked()
-	c.Unversioned = c.Log != nil
+	private, err := src.untracked()
+	if private == nil {
+		return now.policy, err
+	}
+	c.Log, c.ExpectsLog, c.Unversioned = private.Log, true, private.Log != nil
 	for i := range c.Parents {
 		c.Parents[i].Log = c.Log
 	}
-	return err
+	if now.tracked {
+		return now.policy, nil
+	}
+	return private.Config.Policy(), nil
 }
 
-func (s *session) stateOf(commit string) (state, error) {
-	if known, ok := s.states[commit]; ok {
-		return known, nil
-	}
-	log, err := s.logs.At(commit)
-	if err != nil {
-		return state{}, fmt.Errorf("reading the log of commit %.8s: %w", commit, err)
-	}
-	s.states[commit] = state{log, len(log) > 0}
-	return s.states[commit], nil
+// fixes is an index of fixes, and why it may lack some.
+type fixes struct {
+	*fixindex.Index
+	missing string
 }
 
-// missingHistory says why the index of fixes may lack some.
-func (s *session) missingHistory() string {
+// fixesFor brings the index up to a change's parents, or to the tips of its range.
+func (s *session) fixesFor(ctx context.Context, policy *gate.Policy, src source) (x *fixes, err error) {
+	key := fmt.Sprint(policy.Log.File, policy.Log.Rules, policy.Log.Notes, policy.Gate.Docs)
+	x = s.indexes[key]
+	if x != nil && src.head == nil {
+		return x, nil
+	}
+	if x == nil {
+		x = &fixes{Index: fixindex.Open(s.repo.Repo, s.repo.CommonDir, policy)}
+		x.Progress, s.indexes[key] = s.repo.Progress, x
+	}
 	switch {
-	case s.offline:
-		return fixindex.ErrUnfetched.Error()
-	case len(s.fixes.Shallow) > 0:
-		return "this clone is shallow"
+	case src.head == nil:
+		err = x.Extend(ctx, s.objects, s.tips...)
+	case slices.Equal(src.parents, []string{src.head.ID}):
+		err = x.ExtendTo(ctx, s.objects, src.head)
+	default:
+		err = x.Extend(ctx, s.objects, src.parents...)
 	}
-	return ""
+	switch {
+	case src.head != nil && errors.Is(err, fixindex.ErrUnfetched):
+		x.missing = fixindex.ErrUnfetched.Error() // being offline must not stop all work; a range does fail
+	case err != nil:
+		return nil, fmt.Errorf("reading the fixes in history: %w", err)
+	case len(x.Shallow) > 0:
+		x.missing = "this clone is shallow"
+	}
+	return x, nil
+}
+
+// shallow lists the commits at which a shallow clone's history is cut.
+func (s *session) shallow() []string {
+	data, _ := safefile.Dir(s.repo.CommonDir).Read("shallow", 64<<20) // absent in a full clone
+	return strings.Fields(string(data))
 }
 
 func gateChanges(changes []git.Change) []gate.Change {

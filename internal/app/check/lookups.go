@@ -16,6 +16,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/app/lastfailure"
 	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/index/signature"
+	"github.com/errlog-dev/errlog/internal/sys/git"
 )
 
 // lookups answers the rules' questions while one change is judged. It is a gate.Repo and a gate.Fixes.
@@ -24,6 +25,7 @@ type lookups struct {
 	ctx   context.Context
 	stage gate.Stage
 	ready contents
+	fixes *fixes
 	err   error // the first look-up that failed
 }
 
@@ -53,26 +55,64 @@ func (l *lookups) File(commit, path string) string {
 	return src
 }
 
-func (l *lookups) Log(commit string) entry.Log { return l.logs.Old(commit) }
+func (l *lookups) Log(commit string) entry.Log {
+	st, _ := l.readState(commit) // an old log that cannot be read must not stop today's commit
+	return st.log
+}
+
+func (l *lookups) Message(commit string) string {
+	found, err := l.objects.Read(gate.MaxMessage, commit)
+	if err != nil {
+		l.keep(err)
+		return ""
+	}
+	return found[0].Commit().Message
+}
+
+func (l *lookups) MergeBases(a, b string) []gate.Parent {
+	out, err := l.repo.Line(l.ctx, "merge-base", "--all", a, b)
+	if err != nil && !git.Exited(err, 1) { // which says that there is none
+		l.keep(err)
+	}
+	var bases []gate.Parent
+	for id := range strings.FieldsSeq(out) {
+		st, err := l.readState(id)
+		l.keep(err)
+		bases = append(bases, st.parent(id))
+	}
+	return bases
+}
+
+// maxUnmerged is how far back a fixup's target is looked for.
+const maxUnmerged = "--max-count=5000"
 
 func (l *lookups) Unmerged() []gate.Stored {
-	if l.unmerged != nil {
+	if l.unmerged != nil || len(l.bases) == 0 {
 		return l.unmerged
 	}
-	l.unmerged = []gate.Stored{}
+	revs := slices.Clone(l.bases)
 	main, err := l.repo.DefaultBranch(l.ctx, "")
-	if err != nil {
-		if !errors.Is(err, ErrNoDefaultBranch) {
-			l.keep(err)
-		}
-		return nil
+	if err != nil && !errors.Is(err, ErrNoDefaultBranch) {
+		l.keep(err)
 	}
-	commits, err := l.repo.Commits(l.ctx, append([]string{"^" + main.ID}, l.bases...), "--topo-order", "--reverse")
+	// On a default branch that no remote has, errlog check takes all of history, and so does the hook.
+	whole := l.stage == gate.Staged && (err != nil || main.Name == "refs/heads/"+l.repo.OnBranch(l.ctx))
+	l.unmerged = []gate.Stored{}
+	if !whole && err != nil {
+		return nil
+	} else if !whole {
+		revs = append(revs, "^"+main.ID)
+	}
+	commits, err := l.repo.Commits(l.ctx, revs, "--topo-order", "--reverse", maxUnmerged)
 	l.keep(err)
 	for _, c := range commits {
-		l.unmerged = append(l.unmerged, gate.Stored{ID: c.ID, Message: c.Message})
+		l.unmerged = append(l.unmerged, stored(c))
 	}
 	return l.unmerged
+}
+
+func stored(c *git.Commit) gate.Stored {
+	return gate.Stored{ID: c.ID, Message: c.Message, Parent: c.Parent()}
 }
 
 func (l *lookups) Unstaged() gate.Unstaged {

@@ -7,17 +7,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
-	"github.com/errlog-dev/errlog/internal/index/gitlog"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/sys/config"
 	"github.com/errlog-dev/errlog/internal/sys/git"
-	"github.com/errlog-dev/errlog/internal/sys/safefile"
-	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // Private is a log that git ignores, with the settings beside it.
@@ -28,12 +23,12 @@ type Private struct {
 	Since int64
 }
 
-// logAt is the log for a commit of this time. The receiver may be nil.
-func (p *Private) logAt(time int64) entry.Log {
+// at is the private log for a commit of this time, or nil. The receiver may be nil.
+func (p *Private) at(time int64) *Private {
 	if p == nil || time < p.Since {
 		return nil
 	}
-	return p.Log
+	return p
 }
 
 // OpenServer opens the repository in which git runs a server's hook. Objects that
@@ -49,16 +44,12 @@ func OpenServer(ctx context.Context, progress Progress) (Repo, error) {
 	return repo, err
 }
 
-// Open opens a project's repository, which may be bare. If named is set, the
-// project's log holds over the one in the range's settings.
-func Open(ctx context.Context, p *project.Project, named bool, progress Progress) (Repo, error) {
+// Open opens a project's repository, which may be bare.
+func Open(ctx context.Context, p *project.Project, progress Progress) (Repo, error) {
 	if !p.InGit {
 		return OpenServer(ctx, progress)
 	}
-	repo := Repo{Repo: p.Git, Progress: progress}
-	if named {
-		repo.LogFile = p.Config.Log.File
-	}
+	repo := Repo{Repo: p.Git, Progress: progress, LogFile: p.NamedLog}
 	var err error
 	if repo.CommonDir, err = p.CommonDir(); err != nil {
 		return repo, err
@@ -82,42 +73,12 @@ func Open(ctx context.Context, p *project.Project, named bool, progress Progress
 	return repo, errors.Join(openErr, err)
 }
 
-// policyOf takes the settings of the range's base, so that a range cannot loosen
-// its own rules. Where errlog comes in within the range, they are those that it comes with.
-func (repo Repo) policyOf(objects *git.Objects, r Range, commits []*git.Commit, report *Report) (*gate.Policy, error) {
-	plain := project.DefaultConfig()
-	plain.Log.File = cmp.Or(repo.LogFile, plain.Log.File)
-	candidates := []string{r.Base, commits[0].Parent()}
-	for _, c := range commits {
-		if gitlog.Touched(plain.Log, c.Changes) || slices.ContainsFunc(c.Changes, func(ch git.Change) bool { return ch.Path == gate.SettingsFile }) {
-			candidates = append(candidates, c.ID)
-		}
-	}
-	for _, id := range slices.DeleteFunc(candidates, func(id string) bool { return id == "" }) {
-		found, err := objects.Read(config.MaxSize, id+":"+gate.SettingsFile)
-		if err == nil && found[0].ID == "" { // only then, as git unpacks all of a log to say that it is there
-			found, err = objects.Read(0, id+":"+gate.SettingsFile, id+":"+plain.Log.File, id+":"+plain.Log.Dir())
-		}
-		if err != nil {
-			return nil, err
-		}
-		if !slices.ContainsFunc(found, func(o git.Object) bool { return o.ID != "" }) {
-			continue
-		}
-		settings, err := project.ParseConfig(found[0].Data)
-		if found[0].Size > config.MaxSize {
-			err = safefile.TooLarge(gate.SettingsFile, config.MaxSize)
-		}
-		if err != nil {
-			// To fail here would refuse the very commit that mends them.
-			report.warn(fmt.Sprintf("the settings at %.8s cannot be read, so the defaults hold: %v", id, hint.Explain(err)))
-			settings = plain
-		}
-		settings.Log.File = cmp.Or(repo.LogFile, settings.Log.File)
-		return settings.Policy(), nil
-	}
+// defaultPolicy is that of a commit with no settings file.
+func (repo Repo) defaultPolicy() *gate.Policy {
 	if repo.Private != nil {
-		return repo.Private.Config.Policy(), nil
+		return repo.Private.Config.Policy()
 	}
-	return plain.Policy(), nil
+	c := project.DefaultConfig()
+	c.Log.File = cmp.Or(repo.LogFile, c.Log.File)
+	return c.Policy()
 }

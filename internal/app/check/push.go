@@ -13,7 +13,8 @@ import (
 // update is one ref that a push moves.
 type update struct{ ref, old, new string }
 
-// PrePush gives the ranges of a push, from the lines that git hands the pre-push hook.
+// PrePush gives the ranges of a push, from the lines that git hands the pre-push hook. What any
+// remote has already is left out: it may be other people's work, which the pusher cannot mend.
 func (repo Repo) PrePush(ctx context.Context, remote, lines string) ([]Range, error) {
 	var updates []update
 	for line := range strings.Lines(strings.TrimSpace(lines)) {
@@ -37,8 +38,7 @@ func (repo Repo) PrePush(ctx context.Context, remote, lines string) ([]Range, er
 		return git.Ref{}
 	}
 	main := cmp.Or(ref("HEAD"), ref("main"), ref("master"))
-	main.Name = "refs/heads/" + strings.TrimPrefix(cmp.Or(main.Target, main.Name), prefix)
-	return repo.ranges(ctx, updates, known, main)
+	return repo.ranges(ctx, updates, known, git.Ref{ID: main.ID})
 }
 
 // PreReceive gives the ranges of a push, from the lines that git hands a server's pre-receive hook.
@@ -63,8 +63,8 @@ func (repo Repo) PreReceive(ctx context.Context, lines string) ([]Range, error) 
 	return repo.ranges(ctx, updates, known, main)
 }
 
-// ranges gives the commits that are new to the other side. What enters the
-// default branch is judged even if another branch has it, since that branch may
+// ranges gives the commits that are new to the other side. If the default branch is given
+// by name, what enters it is judged even if another branch has it, since that branch may
 // have had looser settings.
 func (repo Repo) ranges(ctx context.Context, updates []update, known []git.Ref, main git.Ref) ([]Range, error) {
 	objects, err := repo.Objects(ctx)

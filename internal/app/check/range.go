@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -32,7 +33,7 @@ type Range struct {
 	Label string // as it is shown
 	Tips  []string
 	Not   []string
-	// Base is the commit whose settings hold, if there is one.
+	// Base, if set, is the commit whose settings hold as well as each commit's own.
 	Base string
 	// Title is that of the pull request, which a squash makes the subject.
 	Title string
@@ -52,22 +53,17 @@ func Run(ctx context.Context, repo Repo, r Range) (*Report, error) {
 	if err != nil || len(commits) == 0 {
 		return report, err
 	}
-	if err := repo.FillChanges(ctx, commits); err != nil {
-		return nil, err
-	}
-	objects, err := repo.Objects(ctx)
+	s, err := newSession(ctx, repo)
 	if err != nil {
 		return nil, err
 	}
-	defer objects.Close()
-	policy, err := repo.policyOf(objects, r, commits, report)
-	if err != nil {
-		return nil, err
-	}
-	w := &walk{session: newSession(repo, objects, policy), report: report, commits: commits, children: map[string]int{}}
-	defer w.fixes.Close()
+	defer s.close()
+	policy := repo.defaultPolicy()
+	s.tips, s.fallback = r.Tips, func() (*gate.Policy, error) { return policy, nil }
+	w := &walk{session: s, report: report, commits: commits, children: map[string]int{}}
+	shallow := s.shallow()
 	for _, c := range commits {
-		if slices.Contains(w.fixes.Shallow, c.ID) {
+		if slices.Contains(shallow, c.ID) {
 			return nil, hint.Add(fmt.Errorf("this clone is shallow, and %s is cut off at %.8s", r.Label, c.ID), deepenHint)
 		}
 		for _, parent := range c.Parents {
@@ -75,18 +71,18 @@ func Run(ctx context.Context, repo Repo, r Range) (*Report, error) {
 		}
 		w.bases = append(w.bases, c.Parents...)
 	}
-	if policy.Gate.Undo != "off" {
-		if err := w.fixes.Extend(ctx, objects, r.Tips...); err != nil {
-			return nil, err
-		}
-		if why := w.missingHistory(); why != "" {
-			report.warn(gate.PartOfHistory(why))
-		}
+	if err := w.fillChanges(ctx); err != nil {
+		return nil, fmt.Errorf("listing what each commit changes: %w", err)
+	}
+	if err := w.readBase(r.Base); err != nil {
+		return nil, err
 	}
 	if err := w.run(ctx); err != nil {
 		return nil, err
 	}
-	w.judgeTitle(r.Title)
+	if err := w.judgeTitle(ctx, r); err != nil {
+		return nil, err
+	}
 	return report, w.listDecisions()
 }
 
@@ -99,9 +95,60 @@ type walk struct {
 	report  *Report
 	commits []*git.Commit
 	judged  []gate.Stored
+	broken  []error // of the settings that have been warned of
 	// children counts the commits still to be judged on top of each, whose log is kept until then.
 	children map[string]int
-	fetched  *entry.File // the last version of the main file to be read; the next one differs little
+	// merged has, for each merge, the changes from each parent after the first.
+	merged  map[string][][]git.Change
+	fetched *entry.File // the last version of the main file to be read; the next one differs little
+}
+
+// fillChanges compares each commit with each of its parents: all first parents at once, then all second ones, and so on.
+func (w *walk) fillChanges(ctx context.Context) error {
+	w.merged = map[string][][]git.Change{}
+	batch := w.commits
+	for n := 1; len(batch) > 0; n++ {
+		if err := w.repo.FillChanges(ctx, batch); err != nil {
+			return err
+		}
+		for _, c := range batch {
+			if n > 1 {
+				w.merged[c.ID] = append(w.merged[c.ID], c.Changes)
+			}
+		}
+		batch = nil
+		for _, c := range w.commits {
+			if n < len(c.Parents) {
+				batch = append(batch, &git.Commit{ID: c.ID, Parents: c.Parents[n:]})
+			}
+		}
+	}
+	return nil
+}
+
+// readBase holds the range to the settings of its base, so that it cannot loosen its own rules.
+func (w *walk) readBase(base string) error {
+	if base == "" {
+		return nil
+	}
+	settings, err := w.settingsAt(base)
+	if err == nil && !settings.tracked {
+		var st state
+		if st, err = w.readState(base); !st.adopted {
+			return err // errlog comes in with the range
+		}
+	}
+	w.base = settings.policy
+	w.warnIfBroken(base, settings, "the defaults hold")
+	return err
+}
+
+// warnIfBroken does not fail, which would refuse the very commit that mends the settings.
+func (w *walk) warnIfBroken(commit string, s settings, instead string) {
+	if s.broken != nil && !slices.Contains(w.broken, s.broken) {
+		w.broken = append(w.broken, s.broken)
+		w.report.warn(fmt.Sprintf("the settings at %.8s cannot be read, so %s: %v", commit, instead, s.broken), hint.Of(s.broken)...)
+	}
 }
 
 // run has one goroutine read and parse each commit's files while another judges.
@@ -111,13 +158,26 @@ func (w *walk) run(ctx context.Context) error {
 		return err
 	}
 	defer stream.Close()
+	// Reading ahead goes by the tip's settings. A commit with others has its files read when it is judged.
+	tip, err := w.settingsAt(w.tips[0])
+	if err != nil {
+		return err
+	}
+	policy, guards := tip.policy, false
+	if policy.Gate.Undo != "off" {
+		fixes, err := w.fixesFor(ctx, policy, source{})
+		if err != nil {
+			return err
+		}
+		guards = !fixes.Empty()
+	}
 	var ids []string
 	guarded := make([][]gate.Change, len(w.commits))
 	for i, c := range w.commits {
-		if len(c.Parents) == 1 && w.policy.Gate.Undo != "off" && !w.fixes.Empty() {
-			guarded[i] = w.policy.Guarded(gateChanges(c.Changes))
+		if len(c.Parents) == 1 && guards {
+			guarded[i] = policy.Guarded(gateChanges(c.Changes))
 		}
-		ids = append(ids, gitlog.BlobIDs(gitlog.Written(w.policy.Log, c.Changes))...)
+		ids = append(ids, gitlog.BlobIDs(gitlog.Written(policy.Log, c.Changes))...)
 		ids = append(ids, fixindex.BlobIDs(gitChanges(guarded[i]))...)
 	}
 	stream.Ask(ids...)
@@ -127,7 +187,7 @@ func (w *walk) run(ctx context.Context) error {
 	group.Go(func() error {
 		defer close(queue)
 		for i, c := range w.commits {
-			next, err := w.fetch(stream, c, guarded[i])
+			next, err := w.fetch(stream, policy.Log, c, guarded[i])
 			if err != nil {
 				return fmt.Errorf("commit %.8s: %w", c.ID, err)
 			}
@@ -155,9 +215,9 @@ func (w *walk) run(ctx context.Context) error {
 	return group.Wait()
 }
 
-func (w *walk) fetch(stream *git.Objects, c *git.Commit, guarded []gate.Change) (next contents, err error) {
+func (w *walk) fetch(stream *git.Objects, names gate.LogSettings, c *git.Commit, guarded []gate.Change) (next contents, err error) {
 	next = contents{logFiles: map[git.Blob]*entry.File{}, changes: guarded}
-	for _, b := range gitlog.Written(w.policy.Log, c.Changes) {
+	for _, b := range gitlog.Written(names, c.Changes) {
 		blob, err := stream.Next(entry.MaxLog)
 		if err != nil {
 			return next, err
@@ -165,7 +225,7 @@ func (w *walk) fetch(stream *git.Objects, c *git.Commit, guarded []gate.Change) 
 		if next.logFiles[b], err = gitlog.Parse(b.Path, blob, w.fetched); err != nil {
 			return next, err
 		}
-		if b.Path == w.policy.Log.File {
+		if b.Path == names.File {
 			w.fetched = next.logFiles[b]
 		}
 	}
@@ -176,15 +236,19 @@ func (w *walk) fetch(stream *git.Objects, c *git.Commit, guarded []gate.Change) 
 func (w *walk) judgeCommit(ctx context.Context, commit *git.Commit, ready contents) error {
 	message := gate.ParseMessage(commit.Message)
 	v, err := w.judge(ctx, source{
-		known: gate.Commit{Message: message, Author: gate.Author{Name: commit.Name, Email: commit.Email}, Earlier: w.judged},
-		id:    commit.ID, parents: commit.Parents, changes: commit.Changes, ready: ready,
-		untracked: func() (entry.Log, bool, error) { return w.repo.Private.logAt(commit.Time), false, nil },
+		known: gate.Commit{
+			Message: message, Author: gate.Author{Name: commit.Name, Email: commit.Email}, Earlier: w.judged,
+			Time: time.Unix(commit.Time, 0),
+		},
+		id: commit.ID, parents: commit.Parents, changes: commit.Changes, merged: w.merged[commit.ID], ready: ready,
+		untracked: func() (*Private, error) { return w.repo.Private.at(commit.Time), nil },
 	})
 	if err != nil {
 		return err
 	}
 	w.report.add(commit.ID, message.Subject, v)
-	w.judged = append(w.judged, gate.Stored{ID: commit.ID, Message: commit.Message})
+	w.judged = append(w.judged, stored(commit))
+	w.warnIfBroken(commit.ID, w.states[commit.ID].settings, "earlier ones or the defaults hold")
 	for _, parent := range commit.Parents {
 		w.children[parent]--
 		if w.children[parent] == 0 {
@@ -195,25 +259,40 @@ func (w *walk) judgeCommit(ctx context.Context, commit *git.Commit, ready conten
 }
 
 // judgeTitle warns if a squash under the pull request's title would be refused.
-func (w *walk) judgeTitle(title string) {
-	if title == "" {
-		return
+func (w *walk) judgeTitle(ctx context.Context, r Range) error {
+	if r.Title == "" || r.Base == "" {
+		return nil
 	}
 	tip := w.commits[len(w.commits)-1]
-	last := w.states[tip.ID]
-	if !last.adopted {
-		last.log = w.repo.Private.logAt(tip.Time)
+	fork, err := w.repo.Line(ctx, "merge-base", r.Base, tip.ID)
+	if git.Exited(err, 1) {
+		return nil // the two share no history, and no host would squash them
 	}
-	c := &gate.Commit{
-		Message: gate.ParseMessage(title), Author: gate.Author{Name: tip.Name, Email: tip.Email},
-		Log: last.log, Parents: []gate.Parent{{Log: last.log}}, ExpectsLog: last.adopted, Unversioned: true,
+	squash := &git.Commit{ID: tip.ID, Parents: []string{fork}}
+	if err == nil {
+		err = w.repo.FillChanges(ctx, []*git.Commit{squash})
 	}
-	for _, commit := range w.commits {
-		c.Changes = append(c.Changes, gateChanges(commit.Changes)...)
+	if err != nil {
+		return fmt.Errorf("comparing the request with its base: %w", err)
 	}
-	if v := gate.Judge(c, w.policy); !v.OK() {
-		reason, _, _ := strings.Cut(v.Refusal.Message, "\n")
-		w.report.warn("if this is squashed under its title, that commit will be refused: "+reason,
-			"put the marker or the type in the pull request's title")
+	v, err := w.judge(ctx, source{
+		known: gate.Commit{Message: gate.ParseMessage(r.Title), Author: gate.Author{Name: tip.Name, Email: tip.Email}},
+		id:    "squash", parents: squash.Parents, changes: squash.Changes,
+		untracked: func() (*Private, error) { return w.repo.Private.at(tip.Time), nil },
+	})
+	if err != nil || v.OK() {
+		return err
 	}
+	mend := "put the marker or the type in the pull request's title"
+	switch v.Refusal.Rule {
+	case gate.RuleMarker, gate.RuleUnlogged:
+	default:
+		if w.report.Refused > 0 {
+			return nil // it is refused already, and most likely for the same thing
+		}
+		mend = "keep the commits' markers and trailers in the squash's message"
+	}
+	reason, _, _ := strings.Cut(v.Refusal.Message, "\n")
+	w.report.warn("if this is squashed under its title, that commit will be refused: "+strings.TrimSuffix(reason, ":"), mend)
+	return nil
 }

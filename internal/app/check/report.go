@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/sys/git"
@@ -38,6 +39,10 @@ type Result struct {
 	Warnings   []Warning `json:"warnings,omitempty"`
 	Notes      []string  `json:"notes,omitempty"`
 
+	Touched    []Touched   `json:"touched"`
+	Flags      []gate.Flag `json:"flags,omitempty"`
+	NotApplied []string    `json:"not_applied,omitempty"`
+
 	// Verdict has the problems with their hints apart, and none of the log.
 	Verdict gate.Verdict `json:"-"`
 }
@@ -57,9 +62,22 @@ type Named struct {
 	Cause string `json:"cause"`
 }
 
+// Touched is an entry whose fix a commit rewrites, and the first line concerned.
+type Touched struct {
+	Named
+	FixedBy string `json:"fixed_by"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+}
+
+// named copies, or each result would keep its whole version of the log in memory.
+func named(e *entry.Entry) Named {
+	return Named{ID: e.ID(), Area: strings.Clone(e.Area), Cause: strings.Clone(e.Cause)}
+}
+
 // ResultOf puts a verdict in the form that is reported.
 func ResultOf(v gate.Verdict) Result {
-	r := Result{OK: v.OK(), Exemptions: v.Exemptions, Notes: v.Notes}
+	r := Result{OK: v.OK(), Exemptions: v.Exemptions, Notes: v.Notes, Touched: []Touched{}, Flags: v.Flags, NotApplied: v.NotApplied}
 	for _, w := range v.Warnings {
 		r.Warnings = append(r.Warnings, Warning{w.Rule, w.Text(), w.File, w.Line})
 	}
@@ -67,23 +85,34 @@ func ResultOf(v gate.Verdict) Result {
 		r.Rule, r.Message, r.File, r.Line = p.Rule, p.Text(), p.File, p.Line
 	}
 	for _, e := range v.Entries {
-		// Copies, or each result would keep its whole version of the log in memory.
-		r.Entries = append(r.Entries, Named{e.ID(), strings.Clone(e.Area), strings.Clone(e.Cause)})
+		r.Entries = append(r.Entries, named(e))
 	}
-	r.Verdict = gate.Verdict{Refusal: v.Refusal, Warnings: v.Warnings, Notes: v.Notes}
+	for _, t := range v.Touched {
+		if t.Entry != nil {
+			r.Touched = append(r.Touched, Touched{named(t.Entry), t.Commit, t.Path, t.Line})
+		}
+	}
+	// A range says once what could not be applied, and not under each commit.
+	notes := slices.DeleteFunc(slices.Clone(v.Notes), func(note string) bool { return slices.Contains(v.NotApplied, note) })
+	r.Verdict = gate.Verdict{Refusal: v.Refusal, Warnings: v.Warnings, Notes: notes}
 	return r
 }
 
 func (r *Report) add(commit, subject string, v gate.Verdict) {
 	result := ResultOf(v)
 	if v.Skipped {
-		result = Result{OK: true, Skipped: true, Message: "from before the log"}
+		result = Result{OK: true, Skipped: true, Message: "from before the log", Touched: []Touched{}}
 		r.Skipped++
 	} else {
 		r.Checked++
 	}
 	if !v.OK() {
 		r.Refused++
+	}
+	for _, why := range v.NotApplied {
+		if !slices.ContainsFunc(r.Warnings, func(w gate.Problem) bool { return w.Message == why }) {
+			r.warn(why)
+		}
 	}
 	result.Commit, result.Subject = commit, subject
 	r.Results = append(r.Results, result)
@@ -102,16 +131,31 @@ func (r *Report) Summary() string {
 	return s
 }
 
-// Quiet reports whether there is nothing to say but the count.
+// Quiet reports whether there is nothing that an author must be told at a push. Git runs
+// no commit hook for a revert, so that is where its author first hears what it takes out.
 func (r *Report) Quiet() bool {
-	return r.Refused == 0 && !slices.ContainsFunc(r.Results, func(c Result) bool { return len(c.Warnings) > 0 })
+	reverted := func(f gate.Flag) bool { return f.Kind == gate.FlagReverted }
+	return r.Refused == 0 && !slices.ContainsFunc(r.Results, func(c Result) bool {
+		return len(c.Warnings) > 0 || slices.ContainsFunc(c.Flags, reverted)
+	})
 }
+
+// maxFlagsShown bounds what is printed for a commit that removes a whole log.
+const maxFlagsShown = 20
 
 // Text lists the commits that there is something to say of, and closes with the count.
 func (r *Report) Text() string {
 	var b strings.Builder
 	for _, c := range r.Results {
-		if said := c.Verdict.Text(""); said != "" {
+		said := c.Verdict.Text("")
+		for i, f := range c.Flags {
+			if i == maxFlagsShown {
+				said += fmt.Sprintf("review: and %d more, which --json lists\n", len(c.Flags)-i)
+				break
+			}
+			said += "review: " + f.Message + "\n"
+		}
+		if said != "" {
 			fmt.Fprintf(&b, "commit %.8s %s\n", c.Commit, text.Clip(text.Line(c.Subject), 200))
 			for line := range strings.Lines(said) {
 				b.WriteString("  " + line)

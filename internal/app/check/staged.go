@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
+	"reflect"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -15,6 +18,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/index/gitlog"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/git"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
 )
 
 // Message judges a message file alone, against the log on disk.
@@ -39,7 +43,7 @@ func author() gate.Author {
 // Staged judges the commit that git is making, for the commit-msg hook.
 func Staged(ctx context.Context, p *project.Project, messageFile string, progress Progress) (gate.Verdict, error) {
 	src := source{known: gate.Commit{Stage: gate.Staged, Author: author()}}
-	src.untracked = func() (entry.Log, bool, error) { return untrackedLog(ctx, p) }
+	src.untracked = func() (*Private, error) { return untrackedLog(ctx, p) }
 
 	// The index, the message, the log on disk and HEAD's log are read side by side.
 	main := sync.OnceValue(func() diskFile { return readDisk(p, p.Config.Log.File) })
@@ -59,7 +63,7 @@ func Staged(ctx context.Context, p *project.Project, messageFile string, progres
 	}
 	defer s.close()
 	go main()
-	s.logs.Like = func() *entry.File { return main().file }
+	s.like = func() *entry.File { return main().file }
 	src.head, src.parents, err = s.readHead()
 	if err == nil && len(src.parents) > 0 {
 		_, err = s.stateOf(src.parents[0])
@@ -67,35 +71,76 @@ func Staged(ctx context.Context, p *project.Project, messageFile string, progres
 	if err := cmp.Or(group.Wait(), err); err != nil {
 		return gate.Verdict{}, err
 	}
+	v, err := s.judgeStaged(ctx, src)
+	if err != nil || v.Text("") == "" || len(src.parents) != 1 || !isAmend(src.head, src.known.Message) {
+		return v, err
+	}
+	// What there is to say may come only from taking an amend for a new commit on top of HEAD.
+	src.parents = src.head.Parents
+	if src.changes, err = p.Git.StagedSince(ctx, src.head.Parent()); err != nil {
+		return v, err
+	}
+	return s.judgeStaged(ctx, src)
+}
+
+// judgeStaged adds how the index differs from each side of a merge.
+func (s *session) judgeStaged(ctx context.Context, src source) (gate.Verdict, error) {
+	s.bases = src.parents
+	for _, parent := range src.parents[min(1, len(src.parents)):] {
+		changes, err := s.repo.StagedSince(ctx, parent)
+		if err != nil {
+			return gate.Verdict{}, err
+		}
+		src.merged = append(src.merged, changes)
+	}
 	return s.judge(ctx, src)
 }
 
 // readHead finds HEAD and the parents of the next commit. Before the first commit, HEAD has no id.
 func (s *session) readHead() (head *git.Commit, parents []string, err error) {
-	found, err := s.objects.Read(gate.MaxMessage, "HEAD", "MERGE_HEAD")
+	found, err := s.objects.Read(gate.MaxMessage, "HEAD")
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, parent := range found {
-		if parent.ID != "" {
-			parents = append(parents, parent.ID)
-		}
+	// Asked for MERGE_HEAD, git gives only the first of an octopus merge's heads.
+	dir, _ := s.repo.Folders()
+	merged, err := safefile.Dir(dir).Read("MERGE_HEAD", 1<<20)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, err
 	}
-	return found[0].Commit(), parents, nil
+	return found[0].Commit(), strings.Fields(found[0].ID + " " + string(merged)), nil
+}
+
+// untrackedPolicy is for a commit with no settings file. One on disk counts only if git
+// ignores it: otherwise a file that nobody else will see could switch the rules off.
+func untrackedPolicy(ctx context.Context, p *project.Project) (*gate.Policy, error) {
+	c := p.Config
+	defaults := gate.DefaultSettings().Gate
+	if reflect.DeepEqual(c.Gate, defaults) {
+		return c.Policy(), nil
+	}
+	ignored, err := p.Git.Ignores(ctx, gate.SettingsFile)
+	if !ignored {
+		c.Gate = defaults
+	}
+	return c.Policy(), err
 }
 
 // untrackedLog is for a commit with no log in it. An ignored log is read from
 // disk. With no log and no settings anywhere, this is a branch from before errlog.
-func untrackedLog(ctx context.Context, p *project.Project) (_ entry.Log, expected bool, _ error) {
+func untrackedLog(ctx context.Context, p *project.Project) (*Private, error) {
 	log, err := errorlog.Load(p)
-	if errors.Is(err, errorlog.ErrNoLog) {
-		return nil, errorlog.Expected(p), nil
-	} else if err != nil {
-		return nil, false, err
+	switch {
+	case errors.Is(err, errorlog.ErrNoLog) && errorlog.Expected(p):
+		return &Private{Config: p.Config}, nil
+	case errors.Is(err, errorlog.ErrNoLog):
+		return nil, nil
+	case err != nil:
+		return nil, err
 	}
 	ignored, err := p.Git.Ignores(ctx, log[0].Path)
 	if !ignored {
-		return nil, true, err
+		log = nil
 	}
-	return log, true, nil
+	return &Private{Log: log, Config: p.Config}, err
 }

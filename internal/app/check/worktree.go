@@ -33,6 +33,16 @@ func Worktree(ctx context.Context, p *project.Project, progress Progress, paths 
 	if src.head, src.parents, err = s.readHead(); err != nil {
 		return gate.Verdict{}, err
 	}
+	if src.head.ID != "" {
+		// Settings that were loosened only on disk do not hold yet.
+		committed, err := s.settingsAt(src.head.ID)
+		if err != nil {
+			return gate.Verdict{}, err
+		}
+		if committed.tracked && committed.broken == nil {
+			s.base = committed.policy
+		}
+	}
 	reverted, err := s.objects.Read(0, "REVERT_HEAD")
 	if err != nil {
 		return gate.Verdict{}, err

@@ -86,6 +86,11 @@ func gitLabRange(ctx context.Context, repo check.Repo) (check.Range, error) {
 		Before: os.Getenv("CI_COMMIT_BEFORE_SHA"), After: tip,
 		Branch: os.Getenv("CI_COMMIT_BRANCH"), Default: os.Getenv("CI_DEFAULT_BRANCH"),
 	}
+	// Only a push has a commit from before it. A scheduled or manual pipeline brings nothing new to the default branch.
+	pushed := cmp.Or(os.Getenv("CI_PIPELINE_SOURCE"), "push") == "push"
+	if !pushed && push.Branch != "" && push.Branch == push.Default {
+		return check.Range{Label: push.Branch + " (no new commits)"}, nil
+	}
 	r, err := repo.Pushed(ctx, push)
 	// A runner may fetch no branch but the job's own.
 	if base := os.Getenv("CI_COMMIT_DEFAULT_BRANCH_BASE_SHA"); err != nil && base != "" {

@@ -71,7 +71,7 @@ func WriteSummary(r *check.Report) error {
 }
 
 func summary(r *check.Report) string {
-	var refused, warned, fixes, exempt, decisions [][]string
+	var refused, warned, fixes, exempt, flags, touched, decisions [][]string
 	for _, c := range r.Results {
 		row := func(cells ...string) []string { return append([]string{c.Commit[:8], markdown(c.Subject)}, cells...) }
 		if !c.OK {
@@ -83,6 +83,12 @@ func summary(r *check.Report) string {
 		}
 		for _, e := range c.Entries {
 			fixes = append(fixes, row(markdown(e.Area), markdown(e.Cause)))
+		}
+		for _, f := range c.Flags {
+			flags = append(flags, row(markdown(f.Message)))
+		}
+		for _, t := range c.Touched {
+			touched = append(touched, row(markdown(t.Area), markdown(t.Cause), fmt.Sprintf("%s:%d", markdown(t.File), t.Line)))
 		}
 		for _, why := range c.Exemptions {
 			exempt = append(exempt, row(markdown(why)))
@@ -98,7 +104,9 @@ func summary(r *check.Report) string {
 	}
 	table(&b, "Refused", refused, "Commit", "Subject", "Rule", "Why")
 	table(&b, "Warnings", warned, "Commit", "Subject", "Warning")
+	table(&b, "Worth a second look", flags, "Commit", "Subject", "Why")
 	table(&b, "Fixes", fixes, "Commit", "Subject", "Error", "Cause")
+	table(&b, "Earlier fixes that are rewritten", touched, "Commit", "Subject", "Error", "Cause", "Where")
 	table(&b, "Exemptions", exempt, "Commit", "Subject", "Exemption")
 	table(&b, "Decisions that an agent made unasked, not yet reviewed", decisions, "Decision", "Where")
 	return b.String()

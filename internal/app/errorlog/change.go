@@ -48,6 +48,9 @@ func Resolve(ctx context.Context, p *project.Project, name string, change entry.
 		if !v.HasFix() {
 			return hint.New("say what fixed it", fmt.Sprintf("errlog resolve %s --fix TEXT", v.ID()))
 		}
+		if len(v.Forbid) > 0 && len(v.Files) == 0 {
+			return nil // with no FILES a FORBID covers all code, and to fill them in would narrow it
+		}
 		known := pathmatch.Files(v.Files)
 		for _, path := range changed {
 			if !known.Match(path) {

@@ -31,15 +31,18 @@ func IsZero(id string) bool { return strings.Trim(id, "0") == "" }
 
 // Staged lists what the next commit changes. Git takes the index from
 // GIT_INDEX_FILE, as it must under commit -a.
-func (r Repo) Staged(ctx context.Context) ([]Change, error) {
-	return r.diffIndex(ctx, "--cached", "--ita-invisible-in-index")
+func (r Repo) Staged(ctx context.Context) ([]Change, error) { return r.StagedSince(ctx, "HEAD") }
+
+// StagedSince is Staged against any commit. With none given, every file is new.
+func (r Repo) StagedSince(ctx context.Context, commit string) ([]Change, error) {
+	return r.diffIndex(ctx, commit, "--cached", "--ita-invisible-in-index")
 }
 
 // Uncommitted lists what may differ between HEAD and the tracked files on disk.
 // The id of a file's new contents may be all zeros.
-func (r Repo) Uncommitted(ctx context.Context) ([]Change, error) { return r.diffIndex(ctx) }
+func (r Repo) Uncommitted(ctx context.Context) ([]Change, error) { return r.diffIndex(ctx, "HEAD") }
 
-func (r Repo) diffIndex(ctx context.Context, options ...string) ([]Change, error) {
+func (r Repo) diffIndex(ctx context.Context, commit string, options ...string) ([]Change, error) {
 	var changes []Change
 	against := func(tree string) error {
 		args := append(append(append([]string{"diff-index"}, rawDiff...), options...), tree, "--")
@@ -47,12 +50,14 @@ func (r Repo) diffIndex(ctx context.Context, options ...string) ([]Change, error
 			return readRaw(out, func(string) {}, func(c Change) { changes = append(changes, c) })
 		}, args...)
 	}
-	err := against("HEAD")
-	if err == nil {
-		return changes, nil
-	}
-	if _, headErr := r.Run(ctx, "rev-parse", "-q", "--verify", "HEAD"); !Exited(headErr, 1) {
-		return nil, err
+	if commit != "" {
+		err := against(commit)
+		if err == nil {
+			return changes, nil
+		}
+		if _, missing := r.Run(ctx, "rev-parse", "-q", "--verify", commit); !Exited(missing, 1) {
+			return nil, err
+		}
 	}
 	empty, err := r.Line(ctx, "hash-object", "-t", "tree", "--stdin")
 	if err != nil {

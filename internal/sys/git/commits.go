@@ -53,13 +53,15 @@ func (r Repo) Commits(ctx context.Context, revs []string, options ...string) ([]
 
 func revList(revs []string) io.Reader { return strings.NewReader(strings.Join(revs, "\n") + "\n") }
 
-// Commit reads the parents and the message of a commit object.
+// Commit reads the parents, the time and the message of a commit object.
 func (o Object) Commit() *Commit {
 	head, message, _ := strings.Cut(string(o.Data), "\n\n")
 	c := &Commit{ID: o.ID, Message: message}
 	for line := range strings.SplitSeq(head, "\n") {
 		if id, ok := strings.CutPrefix(line, "parent "); ok {
 			c.Parents = append(c.Parents, id)
+		} else if words := strings.Fields(line); strings.HasPrefix(line, "author ") && len(words) > 2 {
+			c.Time, _ = strconv.ParseInt(words[len(words)-2], 10, 64) // the time zone follows it
 		}
 	}
 	return c

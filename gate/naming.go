@@ -1,0 +1,114 @@
+package gate
+
+// This file says which entries a commit names: by its markers, or by resolving them.
+
+import (
+	"slices"
+
+	"github.com/errlog-dev/errlog/entry"
+)
+
+// namedIn lists the entries that the markers name.
+func (m Message) namedIn(log entry.Log) []*entry.Entry {
+	var entries []*entry.Entry
+	for _, marker := range m.Markers {
+		named := log.Find(marker.Text).Named()
+		if len(named) > 0 && !slices.Contains(entries, entry.Current(named)) {
+			entries = append(entries, entry.Current(named))
+		}
+	}
+	return entries
+}
+
+// findEntries fills in the entries that the commit names.
+func (j *judge) findEntries() {
+	j.marked = j.Message.namedIn(j.Log)
+	j.verdict.Entries = slices.Clone(j.marked)
+	if !j.code || j.replaysHistory() || j.Stage == Uncommitted {
+		return
+	}
+	var parent Parent
+	if len(j.Parents) > 0 {
+		parent = j.Parents[0]
+	}
+	change := j.compareLogs(parent.Log, j.Log)
+	for _, e := range change.resolved() {
+		// No earlier commit can have named an entry that is new.
+		if !slices.Contains(j.marked, e) && (slices.Contains(change.Added, e) || !j.hasCommits(parent.ID, e)) {
+			j.verdict.Entries = append(j.verdict.Entries, e)
+		}
+	}
+	if j.Stage == Committed && len(j.verdict.Entries) == 0 && j.target() != nil {
+		j.verdict.Entries = j.resolvedBy(j.target().Stored)
+	}
+}
+
+// resolvedBy finds, in this commit's log, the entries that an earlier commit resolved.
+func (j *judge) resolvedBy(c Stored) []*entry.Entry {
+	var before entry.Log
+	if c.Parent != "" {
+		before = j.Repo.Log(c.Parent)
+	}
+	var entries []*entry.Entry
+	for _, e := range Resolved(before, j.Repo.Log(c.ID)) {
+		if same := j.Log.WithArea(e.Area); len(same) > 0 {
+			entries = append(entries, entry.Current(same))
+		}
+	}
+	return entries
+}
+
+// hasCommits reports whether a commit up to this one has fixed the entry since it was last reopened.
+func (j *judge) hasCommits(parent string, e *entry.Entry) bool {
+	if j.Fixes == nil {
+		return false
+	}
+	h := j.history(parent)
+	for i, l := range h.Links {
+		if slices.Contains(h.Guards(i), e) && j.seenAsOften(l.Commit, e) {
+			return true
+		}
+	}
+	return false
+}
+
+// seenAsOften is false if the entry has been reopened since a commit, which adds to its SEEN.
+func (j *judge) seenAsOften(commit string, e *entry.Entry) bool {
+	reopened := func(then *entry.Entry) bool { return len(then.Seen) < len(e.Seen) || then.Status == entry.Fixed }
+	return !slices.ContainsFunc(j.Repo.Log(commit).WithArea(e.Area), reopened)
+}
+
+// names reports whether the message names the entry, or another with its AREA. That is how
+// a commit gives up one of the entry's protections, so resolving the entry is not enough.
+func (j *judge) names(e *entry.Entry) bool {
+	marked := j.marked
+	if target := j.target(); target != nil && target.loose {
+		marked = j.written.namedIn(j.Log)
+	} else if target != nil {
+		marked = j.written.SquashedInto(ParseMessage(target.Message)).namedIn(j.Log)
+		marked = append(marked, j.written.namedIn(j.Log)...)
+	}
+	return slices.ContainsFunc(marked, func(named *entry.Entry) bool { return entry.Key(named.Area) == entry.Key(e.Area) })
+}
+
+// compareLogs is CompareLogs, remembered for the rules that ask the same.
+func (j *judge) compareLogs(before, after entry.Log) LogChange {
+	for _, c := range j.compared {
+		if slices.Equal(c.before, before) && slices.Equal(c.after, after) {
+			return c.clone()
+		}
+	}
+	j.compared = append(j.compared, comparedLogs{before, after, CompareLogs(before, after)})
+	return j.compared[len(j.compared)-1].clone()
+}
+
+type comparedLogs struct {
+	before, after entry.Log
+	change        LogChange
+}
+
+// clone lets the caller filter the lost entries in place.
+func (c comparedLogs) clone() LogChange {
+	c.change.Lost = slices.Clone(c.change.Lost)
+	return c.change
+}
