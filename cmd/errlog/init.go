@@ -94,6 +94,9 @@ func (a *app) printSetup(r *setup.Report) error {
 	a.paintf(bold, "In %s\n", r.Root)
 	a.printChanges(r.Changes, r.DryRun)
 	a.printChecks(r.Checks)
+	if r.History != nil {
+		a.printf("history: %s\n", r.History.Text())
+	}
 	a.printNotes(r.Notes)
 	return nil
 }

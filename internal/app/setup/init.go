@@ -13,6 +13,7 @@ import (
 
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/hooks"
+	"github.com/errlog-dev/errlog/internal/app/importer"
 	"github.com/errlog-dev/errlog/internal/format/ailog"
 	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/project"
@@ -43,6 +44,8 @@ type Report struct {
 	Notes   []string       `json:"notes"`
 	// Commit lists the changed files that belong in a commit.
 	Commit []string `json:"commit"`
+	// History is set by the first init in a repository that has commits.
+	History *History `json:"history,omitempty"`
 }
 
 // Open returns the project that init sets up from dir: the work tree around it,
@@ -75,8 +78,16 @@ func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
 	if err := chooseSharing(p, in, o); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(addRecords(ctx, p, in, o.Split), addAgents(ctx, p, in, o), addCI(ctx, in, o.CI, o.Split || p.Config.Log.Split)); err != nil {
+	split := o.Split || p.Config.Log.Split
+	if err := errors.Join(addRecords(ctx, p, in, o.Split), addAgents(ctx, p, in, o), addCI(ctx, in, o.CI, split)); err != nil {
 		return nil, err
+	}
+	history, err := fitHistory(ctx, p, in, split || o.CI.System != "")
+	if err != nil {
+		return nil, err
+	}
+	if others := importer.Usual(p); len(others) > 0 {
+		in.Note("this project keeps errors elsewhere too; to bring them in, run errlog import " + Arguments(others...))
 	}
 	if p.InGit {
 		log := p.Config.Log
@@ -88,6 +99,7 @@ func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.History = history
 	if p.Config.Gate.Scope != "all-code" && (in.Exists("check_errors.py") || in.Replaced("agent-error-log")) {
 		r.Notes = append(r.Notes, `errlog lets feat:, chore: and the like pass with no marker; to keep agent-error-log's scope, `+
 			`commit these changes first, then set scope = "all-code" under [gate] in `+gate.SettingsFile)
@@ -103,6 +115,25 @@ func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
 		err = r.planCommit(ctx, p)
 	}
 	return r, err
+}
+
+// fitHistory writes the settings that fit the recent commits, unless the project has a log or settings already.
+func fitHistory(ctx context.Context, p *project.Project, in *hooks.Installer, splitKnown bool) (*History, error) {
+	if !p.InGit || in.Exists(p.Config.Log.File) || in.Exists(p.Config.Log.Dir()) {
+		return nil, nil
+	}
+	h, err := readHistory(ctx, p, !in.Exists(gate.SettingsFile))
+	if err != nil {
+		in.Note("the settings are not fitted to the history, which could not be read: " + err.Error())
+	}
+	if h == nil {
+		return nil, nil
+	}
+	if h.Parallel && !splitKnown && !in.SelfOnly {
+		in.Note("pull requests are often open side by side here, and two that each add an entry conflict on GitHub and GitLab; " +
+			"errlog init --split gives each entry a file of its own")
+	}
+	return h, in.Edit(ctx, gate.SettingsFile, func(old string) (string, error) { return withHistory(old, h) })
 }
 
 // planCommit lists what there is to commit, and warns if that commit would lack the log or be refused.

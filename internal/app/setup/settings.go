@@ -18,18 +18,32 @@ func withLog(src, file string, split bool) (string, error) {
 	want, err := project.ParseConfig([]byte(src))
 	if err == nil && want.Log.File != file {
 		want.Log.File = file
-		src, err = setLogKey(src, "file", templates.JSONString(file), want)
+		src, err = setKey(src, "log", "file", templates.JSONString(file), want)
 	}
 	if err == nil && split && !want.Log.Split {
 		want.Log.Split = true
-		src, err = setLogKey(src, "split", "true", want)
+		src, err = setKey(src, "log", "split", "true", want)
 	}
 	return src, err
 }
 
-// setLogKey sets a key of the log table. TOML has several ways to spell a
+// withHistory returns the settings file with the scope and the types that fit a history.
+func withHistory(src string, h *History) (string, error) {
+	want, err := project.ParseConfig([]byte(src))
+	if err == nil && len(h.Types) > 0 {
+		want.Gate.Types = slices.Concat(want.Gate.Types, h.Types)
+		src, err = setKey(src, "gate", "types", `["`+strings.Join(want.Gate.Types, `", "`)+`"]`, want)
+	}
+	if err == nil && want.Gate.Scope != h.Scope {
+		want.Gate.Scope = h.Scope
+		src, err = setKey(src, "gate", "scope", templates.JSONString(h.Scope), want)
+	}
+	return src, err
+}
+
+// setKey sets a key of a table. TOML has several ways to spell a
 // table, so it tries each place and takes the first that reads as wanted.
-func setLogKey(src, key, value string, want project.Config) (string, error) {
+func setKey(src, table, key, value string, want project.Config) (string, error) {
 	eol, setting := block.LineEnd(src), key+" = "+value
 	lines := strings.Split(src, eol)
 	with := func(i int, line string) string {
@@ -47,14 +61,14 @@ func setLogKey(src, key, value string, want project.Config) (string, error) {
 		}
 		added = append(added, with(i, strings.Replace(line, "{", "{ "+setting+",", 1)))
 	}
-	table := "[log]" + eol + setting + eol
+	appended := "[" + table + "]" + eol + setting + eol
 	if src != "" {
-		table = strings.TrimSuffix(src, eol) + eol + eol + table
+		appended = strings.TrimSuffix(src, eol) + eol + eol + appended
 	}
-	for _, edited := range slices.Concat(inPlace, added, []string{table, "log." + setting + eol + src}) {
+	for _, edited := range slices.Concat(inPlace, added, []string{appended, table + "." + setting + eol + src}) {
 		if got, err := project.ParseConfig([]byte(edited)); err == nil && reflect.DeepEqual(got, want) {
 			return edited, nil
 		}
 	}
-	return "", hint.Add(fmt.Errorf("cannot find a place for log.%s", key), fmt.Sprintf("set %s under [log] yourself", setting))
+	return "", hint.Add(fmt.Errorf("cannot find a place for %s.%s", table, key), fmt.Sprintf("set %s under [%s] yourself", setting, table))
 }

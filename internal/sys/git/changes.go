@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
@@ -68,7 +69,7 @@ func (r Repo) diffIndex(ctx context.Context, commit string, options ...string) (
 }
 
 // FillChanges sets what each commit changes from its first parent, with one process.
-func (r Repo) FillChanges(ctx context.Context, commits []*Commit) error {
+func (r Repo) FillChanges(ctx context.Context, commits []*Commit, options ...string) error {
 	if len(commits) == 0 {
 		return nil
 	}
@@ -81,7 +82,7 @@ func (r Repo) FillChanges(ctx context.Context, commits []*Commit) error {
 	return r.Stream(ctx, strings.NewReader(request.String()), func(out *bufio.Reader) error {
 		current := &Commit{}
 		return readRaw(out, func(id string) { current = byID[id] }, func(c Change) { current.Changes = append(current.Changes, c) })
-	}, append([]string{"diff-tree", "--stdin", "--root"}, rawDiff...)...)
+	}, slices.Concat([]string{"diff-tree", "--stdin", "--root"}, rawDiff, options)...)
 }
 
 // readRaw reads records of ":oldmode mode oldid id status", each followed by its
