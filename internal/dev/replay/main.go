@@ -3,9 +3,10 @@
 //
 //	go run ./internal/dev/replay history CLONE...
 //	go run ./internal/dev/replay reversals CLONE...
+//	go run ./internal/dev/replay sessions CLONE...
 //	go run ./internal/dev/replay recurrences CASES.json CLONE...
 //
-// docs/undo.md describes the three. The clones are only read.
+// docs/agents.md describes sessions, and docs/undo.md the others. The clones are only read.
 package main
 
 import (
@@ -35,10 +36,12 @@ func run(args []string) error {
 		return eachProject(args[1:], (*project).judgeHistory)
 	case len(args) > 1 && args[0] == "reversals":
 		return eachProject(args[1:], (*project).judgeReversals)
+	case len(args) > 1 && args[0] == "sessions":
+		return eachProject(args[1:], (*project).judgeSessions)
 	case len(args) > 2 && args[0] == "recurrences":
 		return judgeRecurrences(args[1], args[2:])
 	}
-	return errors.New("usage: replay [FLAG...] history CLONE... | reversals CLONE... | recurrences CASES.json CLONE")
+	return errors.New("usage: replay [FLAG...] history CLONE... | reversals CLONE... | sessions CLONE... | recurrences CASES.json CLONE")
 }
 
 func share(part, whole int) string {

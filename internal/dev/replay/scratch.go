@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/internal/dev/testenv"
+	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/secret"
 )
 
 // scratch is a bare repository that borrows a clone's objects. After its first
@@ -81,7 +83,9 @@ func (s *scratch) commits(args ...string) []*commit {
 func (s *scratch) logFixes(fixes ...*commit) {
 	var log strings.Builder
 	for _, c := range fixes {
-		fmt.Fprintf(&log, "[2020-01-01] AREA: %s\n  ERROR: the result is wrong\n  CAUSE: a case was left out\n  FIX: handle that case\n  STATUS: FIXED\n\n", c.area())
+		// The subject gives the fields a real length, for the replay of sessions.
+		words := secret.Redact(text.Line(c.subject()))
+		fmt.Fprintf(&log, "[2020-01-01] AREA: %s\n  ERROR: the result is wrong\n  CAUSE: a case was left out: %s\n  FIX: commit %[2]s\n  STATUS: FIXED\n\n", c.area(), words)
 	}
 	s.log = strings.TrimSpace(s.git(log.String(), "hash-object", "-w", "--stdin"))
 }
