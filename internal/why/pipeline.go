@@ -39,6 +39,7 @@ type reading struct {
 	before   clonestate.Progress
 	progress clonestate.Progress
 	failed   []clonestate.Range
+	subagent bool
 	refused  int64 // all before this offset is what the user refused to have sent
 }
 
@@ -144,7 +145,7 @@ func (pl *pipeline) read(ctx context.Context, r *reading) (clonestate.Range, err
 		} else if err != nil {
 			return clonestate.Range{}, err
 		}
-		record.Dir = cmp.Or(record.Dir, markedRoot)
+		record.Dir, r.subagent = cmp.Or(record.Dir, markedRoot), record.Subagent
 		at := pl.places.of(context.WithoutCancel(ctx), record)
 		at.Branch = cmp.Or(pl.options.Branch, at.Branch)
 		switch {
@@ -161,7 +162,7 @@ func (pl *pipeline) read(ctx context.Context, r *reading) (clonestate.Range, err
 
 func (pl *pipeline) send(ctx context.Context, r *reading, cutter *distill.Cutter, chunk distill.Chunk) {
 	// A subagent that only looked around decided nothing.
-	if r.source.Subagent && !chunk.Edits() {
+	if r.subagent && !chunk.Edits() {
 		return
 	}
 	pl.slots <- struct{}{}

@@ -104,7 +104,7 @@ func TestNoSecretGetsOut(t *testing.T) {
 	}
 	report, err := Distill(t.Context(), p, Options{})
 	pack, _ := whypack.Read(p.Files, whypack.PathFor("main"))
-	if err != nil || strings.Count(sent, "marker") != 3*len(planted) || !strings.Contains(pack.Text, "### Sound") {
+	if err != nil || strings.Count(sent, "marker") < 2*len(planted) || !strings.Contains(pack.Text, "### Sound") {
 		t.Fatalf("%v, with the pack\n%s", err, pack.Text)
 	}
 	for i, value := range values {

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -12,6 +13,7 @@ type claude struct {
 	dir, branch string
 	subagent    bool
 	asked       map[string]Role // the tool calls that a person answers, by id
+	queued      []string        // the messages typed mid-turn, which a later record may repeat
 }
 
 func (c *claude) parse(line gjson.Result) Record {
@@ -26,10 +28,12 @@ func (c *claude) parse(line gjson.Result) Record {
 	if c.subagent || field["isSidechain"].Bool() {
 		speaker = Brief
 	}
-	record := Record{Dir: c.dir, Branch: c.branch, Time: timeOf(field["timestamp"])}
+	record := Record{Dir: c.dir, Branch: c.branch, Time: timeOf(field["timestamp"]), Subagent: c.subagent}
 	content, attachment := field["message"].Get("content"), field["attachment"] // plain text is a list of one
 	switch kind := field["type"].Str; {
-	case field["isMeta"].Bool() || field["isCompactSummary"].Bool():
+	case field["isMeta"].Bool() || field["isCompactSummary"].Bool() || speaker == User && !byPerson(field["origin"]):
+	case kind == "user" && field["planContent"].Str != "":
+		record.add(Approval, "approved this plan:\n"+field["planContent"].Str)
 	case kind == "user":
 		for _, block := range content.Array() {
 			c.userBlock(&record, speaker, block)
@@ -38,20 +42,52 @@ func (c *claude) parse(line gjson.Result) Record {
 		for _, block := range content.Array() {
 			c.agentBlock(&record, block)
 		}
+	case kind == "queue-operation" && field["operation"].Str == "enqueue":
+		c.enqueue(&record, speaker, textOf(field["content"]))
 	case kind == "attachment" && attachment.Get("type").Str == "queued_command":
-		record.add(speaker, claudeSpeech(textOf(attachment.Get("prompt"))))
+		if mode := attachment.Get("commandMode").Str; (mode == "" || mode == "prompt") && byPerson(attachment.Get("origin")) {
+			c.say(&record, speaker, textOf(attachment.Get("prompt")))
+		}
 	}
 	return record
+}
+
+// byPerson reads the origin that newer versions give a message.
+func byPerson(origin gjson.Result) bool { return cmp.Or(origin.Get("kind").Str, "human") == "human" }
+
+// enqueue takes a message that was typed while the agent worked. Some versions
+// record it nowhere else. A slash command or a shell command is left for its own record.
+func (c *claude) enqueue(record *Record, speaker Role, message string) {
+	if strings.HasPrefix(message, "/") || strings.HasPrefix(message, "!") {
+		return
+	}
+	record.addSpeech(speaker, message)
+	if len(record.Turns) > 0 {
+		c.queued = append(c.queued, typed(message))
+	}
+}
+
+// say adds a message, unless enqueue has added it already.
+func (c *claude) say(record *Record, speaker Role, message string) {
+	said := typed(message)
+	if i := slices.Index(c.queued, said); i >= 0 {
+		c.queued = c.queued[i+1:]
+		return
+	}
+	if said != "" {
+		c.queued = nil // the queue is worked off before anything new is read
+	}
+	record.addSpeech(speaker, message)
 }
 
 func (c *claude) userBlock(record *Record, speaker Role, block gjson.Result) {
 	switch block.Get("type").Str {
 	case "text":
-		record.add(speaker, claudeSpeech(block.Get("text").Str))
+		c.say(record, speaker, block.Get("text").Str)
 	case "tool_result":
 		c.toolResult(record, block)
 	default:
-		record.add(speaker, claudeSpeech(block.Str))
+		c.say(record, speaker, block.Str)
 	}
 }
 
@@ -63,7 +99,7 @@ func (c *claude) toolResult(record *Record, block gjson.Result) {
 	if role == "" && !strings.Contains(block.Raw, `"User has a`) && !strings.Contains(block.Raw, `"The user doesn`) {
 		return
 	}
-	text := claudeSpeech(textOf(block.Get("content")))
+	text := withoutBlocks(textOf(block.Get("content")))
 	switch {
 	case strings.HasPrefix(text, "The user doesn't want to proceed"):
 		_, said, _ := strings.Cut(text, "the user said:")
@@ -89,8 +125,10 @@ func (c *claude) agentBlock(record *Record, block gjson.Result) {
 			record.addEdit(input.Get("file_path").Str)
 		case "NotebookEdit":
 			record.addEdit(input.Get("notebook_path").Str)
-		case "Bash", "PowerShell":
+		case "Bash":
 			record.addCommand(input.Get("command").Str)
+		case "PowerShell":
+			record.addCommand(leadingWords(input.Get("command").Str))
 		case "AskUserQuestion":
 			c.asked[block.Get("id").Str] = User
 			record.add(Agent, questions(input))
@@ -113,13 +151,4 @@ func questions(input gjson.Result) string {
 		}
 	}
 	return strings.Join(lines, "\n")
-}
-
-// claudeSpeech leaves of a user record only what a person typed.
-func claudeSpeech(text string) string {
-	if strings.HasPrefix(text, "[Request interrupted by user") || strings.Contains(text, "<command-name>") {
-		return ""
-	}
-	return withoutTags(text, "system-reminder", "local-command-stdout", "local-command-stderr", "local-command-caveat",
-		"bash-input", "bash-stdout", "bash-stderr", "ide_selection", "ide_opened_file", "task-notification", "user-prompt-submit-hook")
 }

@@ -2,11 +2,16 @@ package transcript
 
 import (
 	"cmp"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/errlog-dev/errlog/internal/text"
 )
 
 // codex reads Codex's rollouts. They hold the dialogue up to twice, as model
@@ -18,6 +23,11 @@ type codex struct {
 	subagent    bool
 	asked       map[string]bool // the calls that a person answers, by id
 
+	thread    string    // the rollout's id
+	inherited bool      // the lines are those of the thread that this one was forked from
+	last      time.Time // of the line before
+	hasEvents bool      // the user's words come as events, which the host adds less to than to model traffic
+
 	recent []echo // the last few turns that have not been repeated yet
 }
 
@@ -27,28 +37,51 @@ type echo struct {
 }
 
 func (c *codex) parse(line gjson.Result) Record {
-	payload := line.Get("payload")
+	payload, kind, at := line.Get("payload"), line.Get("type").Str, timeOf(line.Get("timestamp"))
+	if c.inherited && c.isOwn(payload, at) {
+		c.inherited = false
+	}
+	c.last = at
 	var record Record
-	kind := line.Get("type").Str
-	switch kind {
-	case "session_meta":
-		c.branch, c.began = payload.Get("git.branch").Str, timeOf(line.Get("timestamp"))
+	switch {
+	case kind == "session_meta" && c.began.IsZero() && c.thread == "":
+		c.thread, c.began = payload.Get("id").Str, at
+		c.dir, c.branch = payload.Get("cwd").Str, payload.Get("git.branch").Str
 		c.subagent = payload.Get("source.subagent").Exists()
-		fallthrough
-	case "turn_context":
+	case kind == "session_meta":
+		c.inherited = payload.Get("id").Str != c.thread
+	case c.inherited:
+	case kind == "turn_context":
 		c.dir = cmp.Or(payload.Get("cwd").Str, c.dir)
-	case "response_item":
+	case kind == "response_item":
 		c.response(&record, payload)
-	case "event_msg":
+	case kind == "event_msg":
 		c.event(&record, payload)
 	}
 	record.Turns = slices.DeleteFunc(record.Turns, func(t Turn) bool { return c.repeats(t, kind == "event_msg") })
-	record.Dir, record.Branch, record.BranchTime, record.Time = c.dir, c.branch, c.began, timeOf(line.Get("timestamp"))
+	record.Dir, record.Branch, record.BranchTime, record.Time, record.Subagent = c.dir, c.branch, c.began, at, c.subagent
 	return record
 }
 
+// isOwn reports whether a line of a fork comes after the copy of its parent's
+// history. Ids of version 7 sort by time, so the fork's own turns have ids above
+// its own. Failing that, the copy is written in one go, and a pause ends it.
+func (c *codex) isOwn(payload gjson.Result, at time.Time) bool {
+	byTime := func(id string) bool { return len(id) == 36 && id[14] == '7' }
+	if turn := payload.Get("turn_id").Str; byTime(turn) && byTime(c.thread) {
+		return turn > c.thread
+	}
+	return at.Sub(c.last) >= time.Second
+}
+
 func (c *codex) repeats(t Turn, event bool) bool {
-	said := string(t.Role) + t.Text + strings.Join(t.Files, "\n")
+	// One stream gives a patch's files from the working folder, and the other in full.
+	var names []string
+	for _, file := range t.Files {
+		names = append(names, filepath.Base(file))
+	}
+	slices.Sort(names)
+	said := string(t.Role) + t.Text + strings.Join(names, "\n")
 	if i := slices.Index(c.recent, echo{said, !event}); i >= 0 {
 		c.recent = slices.Delete(c.recent, i, i+1)
 		return true
@@ -57,15 +90,11 @@ func (c *codex) repeats(t Turn, event bool) bool {
 	return false
 }
 
-func (c *codex) speech(record *Record, text string) {
-	text = strings.TrimSpace(withoutTags(text, "environment_context", "user_instructions", "turn_aborted",
-		"user_shell_command", "skill", "subagent_notification"))
-	switch {
-	case strings.HasPrefix(text, "# AGENTS.md instructions"):
-	case c.subagent:
-		record.add(Brief, text)
-	default:
-		record.add(User, text)
+func (c *codex) speech(record *Record, message string) {
+	if c.subagent {
+		record.addSpeech(Brief, message)
+	} else {
+		record.addSpeech(User, message)
 	}
 }
 
@@ -75,7 +104,9 @@ func (c *codex) response(record *Record, item gjson.Result) {
 		switch item.Get("role").Str {
 		case "user":
 			for _, part := range item.Get("content").Array() {
-				c.speech(record, part.Str+part.Get("text").Str)
+				if !c.hasEvents {
+					c.speech(record, part.Str+part.Get("text").Str)
+				}
 			}
 		case "assistant":
 			record.add(Agent, textOf(item.Get("content")))
@@ -84,6 +115,9 @@ func (c *codex) response(record *Record, item gjson.Result) {
 		record.add(Agent, textOf(item.Get("summary")))
 	case "custom_tool_call":
 		record.addEdit(patchedFiles(item.Get("input").Str)...)
+		if item.Get("name").Str == "exec" {
+			record.addCommand(scriptCommands(item.Get("input").Str))
+		}
 	case "function_call":
 		args := gjson.Parse(item.Get("arguments").Str)
 		if item.Get("name").Str == "request_user_input" {
@@ -107,6 +141,12 @@ func (c *codex) response(record *Record, item gjson.Result) {
 
 func (c *codex) event(record *Record, event gjson.Result) {
 	switch event.Get("type").Str {
+	case "task_started":
+		c.hasEvents = true
+	case "patch_apply_end":
+		if event.Get("success").Bool() {
+			record.addEdit(changedFiles(event.Get("changes"))...)
+		}
 	case "user_message":
 		c.speech(record, event.Get("message").Str)
 	case "agent_message":
@@ -122,13 +162,7 @@ func (c *codex) event(record *Record, event gjson.Result) {
 		case "CommandExecution":
 			record.addCommand(commandOf(item.Get("command")))
 		case "FileChange":
-			// The changes are a list with paths, or an object keyed by path.
-			var files []string
-			item.Get("changes").ForEach(func(key, change gjson.Result) bool {
-				files = append(files, key.Str+change.Get("path").Str)
-				return true
-			})
-			record.addEdit(files...)
+			record.addEdit(changedFiles(item.Get("changes"))...)
 		}
 	}
 }
@@ -139,10 +173,13 @@ func commandOf(command gjson.Result) string {
 	for _, word := range command.Array() {
 		words = append(words, word.Str)
 	}
-	if len(words) == 3 && (words[1] == "-lc" || words[1] == "-c") {
+	switch {
+	case !command.IsArray():
+		return command.Str
+	case len(words) == 3 && strings.HasSuffix(words[0], "sh") && (words[1] == "-lc" || words[1] == "-c"):
 		return words[2]
 	}
-	return strings.Join(words, " ")
+	return text.ShellJoin(words)
 }
 
 func patchedFiles(patch string) (files []string) {
@@ -154,4 +191,27 @@ func patchedFiles(patch string) (files []string) {
 		}
 	}
 	return files
+}
+
+// changedFiles reads a list of changes with paths, or an object keyed by path.
+func changedFiles(changes gjson.Result) (files []string) {
+	changes.ForEach(func(key, change gjson.Result) bool {
+		files = append(files, key.Str+change.Get("path").Str)
+		return true
+	})
+	return files
+}
+
+var execCall = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`tools\.\w+\(\s*\{[^{}]*?\b(?:cmd|command)"?\s*:\s*(?:("(?:[^"\\]|\\.)*")|['\x60]([\w ./-]*))`)
+})
+
+// scriptCommands finds the shell commands in the JavaScript that the exec tool
+// takes. Of a string that is not in double quotes, it reads only the first plain words.
+func scriptCommands(script string) string {
+	var commands []string
+	for _, match := range execCall().FindAllStringSubmatch(script, -1) {
+		commands = append(commands, gjson.Parse(match[1]).Str+match[2])
+	}
+	return strings.Join(commands, "\n")
 }

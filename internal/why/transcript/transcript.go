@@ -1,6 +1,6 @@
 // Package transcript finds and reads the session logs of Claude Code and Codex.
-// It streams them, and keeps only the conversation and the names of the files
-// and commands: no file contents and no tool output.
+// It streams them, and keeps only what is on a list: a person's words, the
+// agent's words, the names of changed files, and a command's program and subcommand.
 package transcript
 
 import "time"
@@ -37,6 +37,7 @@ type Record struct {
 	Branch     string    // empty when the transcript does not say
 	BranchTime time.Time // when Branch was noted, if that was before this record
 	Time       time.Time
+	Subagent   bool  // the whole transcript is a subagent's
 	Start, End int64 // offsets in the uncompressed file
 }
 

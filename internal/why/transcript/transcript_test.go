@@ -97,7 +97,7 @@ func describe(records []Record) string {
 
 func TestRead(t *testing.T) {
 	const fromCodex = "user: use SQLite|agent: done|action: changeda.go|action: ran go vet|action: changedb.go"
-	const fromClaude = "user: plain words|user: array words|agent: a thought|action: changed/w/a.go|action: ran cat <<E|agent: Which?\n- A|" +
+	const fromClaude = "user: plain words|user: array words|agent: a thought|action: changed/w/a.go|action: ran cat|agent: Which?\n- A|" +
 		"user: A it is|agent: the plan|approval: User has approved your plan.|user: (refused the last step) use B|brief: look around"
 	for name, c := range map[string]struct{ lines, want string }{
 		"a.jsonl":          {claudeLines, fromClaude},

@@ -1,0 +1,117 @@
+package transcript
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/errlog-dev/errlog/internal/text"
+)
+
+// Hosts put text of their own into the user's messages: the editor's selection,
+// a command's output, another agent's report. This file takes it out again.
+
+// addSpeech adds what a person, or the agent that briefs a subagent, put into a message.
+func (r *Record) addSpeech(speaker Role, message string) {
+	if plan, ok := approvedPlan(strings.TrimSpace(message)); ok && speaker == User {
+		r.add(Approval, "approved this plan:\n"+plan)
+		return
+	}
+	r.add(speaker, typed(message))
+}
+
+// approvedPlan returns the plan in the message that a host sends when a person accepts one.
+func approvedPlan(message string) (string, bool) {
+	for _, lead := range [...]string{"Implement the following plan:", "PLEASE IMPLEMENT THIS PLAN:"} {
+		if plan, ok := strings.CutPrefix(message, lead); ok {
+			plan, _, _ = strings.Cut(plan, "\nIf you need specific details from before exiting plan mode")
+			return strings.TrimSpace(withoutBlocks(plan)), true
+		}
+	}
+	return "", false
+}
+
+// typed returns the part of a message that a person typed.
+func typed(message string) string {
+	message = strings.TrimSpace(message)
+	if strings.HasPrefix(message, "<command-") {
+		return slashCommand(message)
+	}
+	// Codex's editor extensions put the open files and the selection above this heading.
+	if at := strings.LastIndex("\n"+message, "\n## My request"); at >= 0 {
+		_, message, _ = strings.Cut(message[at:], ":")
+	}
+	message = strings.TrimSpace(withoutBlocks(message))
+	notices := []string{
+		"[Request interrupted by user", "Operation stopped by hook", "Stop hook feedback:", "Caveat: The messages below",
+		"This session is being continued from", "# AGENTS.md instructions", "# Context from my IDE setup", "# Files mentioned by the user",
+	}
+	if slices.ContainsFunc(notices, func(notice string) bool { return strings.HasPrefix(message, notice) }) {
+		return ""
+	}
+	return message
+}
+
+// slashCommand returns a command as it was typed, if it came with words.
+// Its arguments are the one tagged block that is known to hold a person's own.
+func slashCommand(message string) string {
+	inside := func(tag string) string {
+		_, rest, _ := strings.Cut(message, "<"+tag+">")
+		inner, _, _ := strings.Cut(rest, "</"+tag+">")
+		return strings.TrimSpace(inner)
+	}
+	if inside("command-args") == "" {
+		return ""
+	}
+	return inside("command-name") + " " + withoutBlocks(inside("command-args"))
+}
+
+var anyTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<(/?)([A-Za-z][\w:.-]*)(\s[^<>]*|/)?>`) })
+
+// inSentences is the HTML that people type within a sentence, and that no host uses.
+const inSentences = "a b i p em strong span div button label li ul td th h1 h2 h3 title"
+
+// withoutBlocks removes each tagged block, whatever its name, so that one which
+// a host adds in future stays out too. A tag that nothing closes is a word,
+// such as List<Item>, unless it starts a line: then the block was cut short.
+func withoutBlocks(message string) string {
+	var kept strings.Builder
+	tags := anyTag().FindAllStringSubmatchIndex(message, -1)
+	name := func(tag []int) string { return message[tag[4]:tag[5]] }
+	closes := func(tag []int) bool { return tag[3] > tag[2] }
+	byName := map[string][][]int{}
+	for _, tag := range tags {
+		byName[name(tag)] = append(byName[name(tag)], tag)
+	}
+	from := 0
+	for _, tag := range tags {
+		later := byName[name(tag)][1:]
+		byName[name(tag)] = later
+		if tag[0] < from {
+			continue
+		}
+		before := strings.TrimRight(message[:tag[0]], " \t")
+		startsLine := before == "" || strings.HasSuffix(before, "\n") || tag[0] == from
+		// The block ends at the last of a run of closing tags, since what it quotes may hold one too.
+		end := 0
+		for _, other := range later {
+			if closes(other) {
+				end = other[1]
+			} else if end > 0 {
+				break
+			}
+		}
+		switch {
+		case !startsLine && (end == 0 || closes(tag) || text.Among(name(tag), inSentences)):
+			continue
+		case closes(tag) || strings.HasSuffix(message[:tag[1]], "/>"):
+			end = tag[1]
+		case end == 0:
+			end = len(message)
+		}
+		kept.WriteString(message[from:tag[0]])
+		from = end
+	}
+	return kept.String() + message[from:]
+}
