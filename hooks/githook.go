@@ -220,6 +220,7 @@ func (in *Installer) removeShims(path string, name Name) error {
 			in.move(earlier, slot)
 			earlier.exists = false
 		case ours:
+			in.freesPrePush = in.freesPrePush || name == PrePush
 			in.files.Add(slot.step())
 		}
 	}

@@ -44,6 +44,7 @@ type Installer struct {
 	excluded []string
 	replaced []string // tools whose hooks gave way
 	removing bool
+	freesPrePush bool
 }
 
 // Action is the kind of a Change.
@@ -238,7 +239,13 @@ func (in *Installer) Apply(ctx context.Context) ([]Change, error) {
 			}
 		}
 	}
-	return changes, in.files.Apply()
+	if err := in.files.Apply(); err != nil {
+		return changes, err
+	}
+	if in.freesPrePush {
+		in.handBackLFS(ctx)
+	}
+	return changes, nil
 }
 
 // within returns path from dir, with forward slashes, if it is under dir.

@@ -11,7 +11,7 @@ import (
 // TestManagers runs errlog with other people's programs, which .ci/run installs.
 func TestManagers(t *testing.T) {
 	var path []string
-	for _, name := range []string{"husky", "node", "lefthook", "pre-commit", "actionlint", "zsh", "fish"} {
+	for _, name := range []string{"husky", "node", "lefthook", "pre-commit", "actionlint", "zsh", "fish", "git-lfs", "prek", "simple-git-hooks", "prettier"} {
 		program, err := exec.LookPath(name)
 		if err != nil {
 			t.Fatalf("%v; run .ci/run managers", err)

@@ -88,8 +88,21 @@ func write(ts *testscript.TestScript, _ bool, args []string) {
 		args = args[1:]
 		old = ts.ReadFile(args[0])
 	}
-	data, err := strconv.Unquote(`"` + strings.ReplaceAll(args[1], `"`, `\"`) + `"`)
+	data, err := unescape(args[1], ts.Getenv("WORK"))
 	ts.Check(err)
 	ts.Check(os.MkdirAll(filepath.Dir(ts.MkAbs(args[0])), 0o777))
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(old+data), 0o666))
+}
+
+// unescape reads Go's escapes. On Windows $WORK has backslashes, which are none; as slashes they also suit sh and JSON.
+func unescape(s, work string) (string, error) {
+	s = strings.ReplaceAll(s, work, strings.ReplaceAll(work, `\`, "/"))
+	return strconv.Unquote(`"` + strings.ReplaceAll(s, `"`, `\"`) + `"`)
+}
+
+func TestScriptsMayWriteAWindowsPath(t *testing.T) {
+	got, err := unescape(`cd C:\Users\run/repo\n`, `C:\Users\run`)
+	if got != "cd C:/Users/run/repo\n" || err != nil {
+		t.Errorf("got %q, %v", got, err)
+	}
 }

@@ -53,6 +53,9 @@ func (c whyDistillCmd) Run(a *app, p *project.Project) error {
 		o.Scope = why.SinceInit
 	}
 	if c.Commit {
+		o.Commit = why.CommitUnlessManual
+	}
+	if c.Commit && c.FromHook {
 		o.Commit = why.CommitIfAuto
 	}
 	if c.DryRun {

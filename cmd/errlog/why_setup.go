@@ -32,8 +32,9 @@ func (whyInitCmd) Help() string {
 
 const whatIsSent = `From now on, errlog reads this repository's Claude Code and Codex transcripts.
   Sent      your messages, the agent's replies and reasoning, the names of the files it changed,
-            the first line of each command, and the titles of recorded decisions. Secrets that
-            errlog recognises are removed first. Tool output and the text of edits are not sent.
+            each command's program and subcommand, and the titles of recorded decisions. Secrets
+            that errlog recognises are removed first. Nothing else is sent: no tool output,
+            no other argument, no text of edits, and nothing that the host adds to your messages.
   To        %s
   When      as a session grows, when it ends, and before a push
   Written   to .ai/why/, %s
@@ -67,8 +68,10 @@ func (a *app) printWhyInit(r *distillsetup.Report) {
 	written := "and committed only by errlog why sync"
 	if r.SelfOnly {
 		written = "and never committed (self-only)"
-	} else if r.Commits {
+	} else if r.Background {
 		written = "and committed, but never pushed"
+	} else if r.Commits {
+		written = "and committed by you, by errlog why sync or at your next push"
 	}
 	a.printf("\n"+whatIsSent, r.Recipient, written)
 	if len(r.Earlier) == 0 {

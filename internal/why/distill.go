@@ -37,9 +37,14 @@ type Commit int
 // The ways to end a run.
 const (
 	NoCommit     Commit = iota
-	CommitIfAuto        // unless the team's settings say "manual"
+	CommitIfAuto // only if the team's settings say "auto": a commit that nobody expects would take in the user's next --amend
+	CommitUnlessManual
 	CommitAlways
 )
+
+func (c Commit) allowedBy(sync string) bool {
+	return c == CommitAlways || c == CommitUnlessManual && sync != "manual" || c == CommitIfAuto && sync == "auto"
+}
 
 // Options steer one run.
 type Options struct {
@@ -160,7 +165,7 @@ func (c *clone) release(ctx context.Context, o Options, report *Report) {
 // finish commits what the options ask for, and says what still waits.
 func (c *clone) finish(ctx context.Context, o Options, report *Report) {
 	report.SelfOnly = c.selfOnly()
-	if !c.selfOnly() && (o.Commit == CommitAlways || o.Commit == CommitIfAuto && c.settings.Sync == "auto") {
+	if !c.selfOnly() && o.Commit.allowedBy(c.settings.Sync) {
 		c.commit(ctx, report)
 	}
 	held, _ := c.store.Held() // release has reported any error

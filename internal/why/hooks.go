@@ -69,7 +69,7 @@ func TurnEnd(p *project.Project, transcriptPath string) error {
 	return startDistill(p, "--session="+source.ID)
 }
 
-// SessionEnd starts a detached distill that commits: a host gives this hook too little time for a model.
+// SessionEnd starts a detached distill: a host gives this hook too little time for a model.
 func SessionEnd(p *project.Project, transcriptPath string) error {
 	state, ok, err := active(p)
 	if !ok {
@@ -112,7 +112,7 @@ func PrePush(ctx context.Context, p *project.Project, w io.Writer) {
 	var report Report
 	var b strings.Builder
 	if ok {
-		// A hook committed these in the background, so this is the user's first sight of them.
+		// A hook may have committed these in the background, so this may be the user's first sight of them.
 		const most = 10
 		titles := packstore.Unshared(ctx, p)
 		for _, title := range titles[:min(len(titles), most)] {
@@ -121,7 +121,7 @@ func PrePush(ctx context.Context, p *project.Project, w io.Writer) {
 		if len(titles) > most {
 			fmt.Fprintf(&b, "errlog: and %d more in %s\n", len(titles)-most, whypack.Dir)
 		}
-		report, err = Distill(ctx, p, Options{Scope: SinceInit, Commit: CommitIfAuto})
+		report, err = Distill(ctx, p, Options{Scope: SinceInit, Commit: CommitUnlessManual})
 	}
 	for _, line := range report.Lines() {
 		fmt.Fprintf(&b, "errlog: %s\n", line)

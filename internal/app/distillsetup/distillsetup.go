@@ -34,7 +34,8 @@ type Options struct {
 type Report struct {
 	Recipient string         `json:"recipient"`
 	SelfOnly  bool           `json:"self_only"`
-	Commits   bool           `json:"commits"` // whether hooks commit the packs
+	Commits   bool           `json:"commits"` // whether any hook commits the packs
+	Background bool `json:"commits_in_background"` // whether that of a session's end does too
 	Changes   []hooks.Change `json:"changes"`
 	Notes     []string       `json:"notes"`
 	// Earlier lists the sessions from before the user's consent, which no hook sends.
@@ -88,7 +89,8 @@ func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
 	}
 	status, err := why.Look(ctx, p)
 	r := &Report{
-		Recipient: status.Backend.Recipient(), SelfOnly: status.SelfOnly, Commits: !status.SelfOnly && settings.Sync == "auto",
+		Recipient: status.Backend.Recipient(), SelfOnly: status.SelfOnly, Commits: !status.SelfOnly && settings.Sync != "manual",
+		Background: !status.SelfOnly && settings.Sync == "auto",
 		Changes: changes, Notes: in.Notes, Earlier: status.In(why.Earlier),
 	}
 	for _, c := range checkInstalled(ctx, p, status) {

@@ -29,7 +29,7 @@ type Settings struct {
 	Redaction    []string `json:"redaction"`
 	TimeBudgetMs int32    `json:"timeBudgetMs"`
 	ChunkChars   int      `json:"chunkChars"` // 0 leaves it to the back end
-	Sync         string   `json:"sync"`
+	Sync         string   `json:"sync"` // auto, manual, or empty for the default
 	AutoDistill  struct {
 		Enabled        bool  `json:"enabled"`
 		MinIntervalMs  int32 `json:"minIntervalMs"`
@@ -41,7 +41,7 @@ type Settings struct {
 // LoadSettings reads a work tree's settings. A key that it does not know is an
 // error, for a misspelt "redaction" would send what it should hide.
 func LoadSettings(files safefile.Dir) (Settings, error) {
-	s := Settings{TimeBudgetMs: 60_000, Sync: "auto"}
+	s := Settings{TimeBudgetMs: 60_000}
 	s.Distiller.Backend, s.Distiller.Concurrency = backend.Claude, 3
 	s.AutoDistill.Enabled, s.AutoDistill.MinIntervalMs, s.AutoDistill.MinGrowthBytes = true, 180_000, 15_360
 	source, err := files.ReadText(SettingsFile, config.MaxSize)
@@ -98,7 +98,7 @@ func (s Settings) check() error {
 	switch {
 	case s.Distiller.Backend != backend.Claude && s.Distiller.Backend != backend.API:
 		return fmt.Errorf("distiller.backend is %q, not claude or api; choose any other with errlog why init --backend", s.Distiller.Backend)
-	case s.Sync != "auto" && s.Sync != "manual":
+	case s.Sync != "" && s.Sync != "auto" && s.Sync != "manual":
 		return fmt.Errorf("sync is %q, not auto or manual", s.Sync)
 	case s.Distiller.Concurrency < 1 || s.Distiller.Concurrency > 32:
 		return errors.New("distiller.concurrency must be from 1 to 32")

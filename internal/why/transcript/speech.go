@@ -72,46 +72,62 @@ var anyTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<
 // inSentences is the HTML that people type within a sentence, and that no host uses.
 const inSentences = "a b i p em strong span div button label li ul td th h1 h2 h3 title"
 
+// tag is an opening or a closing tag, and its place in a message.
+type tag struct {
+	name       string
+	start, end int
+	closes     bool
+}
+
 // withoutBlocks removes each tagged block, whatever its name, so that one which
 // a host adds in future stays out too. A tag that nothing closes is a word,
 // such as List<Item>, unless it starts a line: then the block was cut short.
 func withoutBlocks(message string) string {
-	var kept strings.Builder
-	tags := anyTag().FindAllStringSubmatchIndex(message, -1)
-	name := func(tag []int) string { return message[tag[4]:tag[5]] }
-	closes := func(tag []int) bool { return tag[3] > tag[2] }
-	byName := map[string][][]int{}
-	for _, tag := range tags {
-		byName[name(tag)] = append(byName[name(tag)], tag)
+	var tags []tag
+	lastClosing := map[string]int{}
+	for _, at := range anyTag().FindAllStringSubmatchIndex(message, -1) {
+		t := tag{name: message[at[4]:at[5]], start: at[0], end: at[1], closes: at[3] > at[2]}
+		tags = append(tags, t)
+		if t.closes {
+			lastClosing[t.name] = t.start
+		}
 	}
+	var kept strings.Builder
 	from := 0
-	for _, tag := range tags {
-		later := byName[name(tag)][1:]
-		byName[name(tag)] = later
-		if tag[0] < from {
+	for i, t := range tags {
+		if t.start < from {
 			continue
 		}
-		before := strings.TrimRight(message[:tag[0]], " \t")
-		startsLine := before == "" || strings.HasSuffix(before, "\n") || tag[0] == from
-		// The block ends at the last of a run of closing tags, since what it quotes may hold one too.
-		end := 0
-		for _, other := range later {
-			if closes(other) {
-				end = other[1]
-			} else if end > 0 {
-				break
-			}
+		before := strings.TrimRight(message[from:t.start], " \t")
+		startsLine := before == "" || strings.HasSuffix(before, "\n")
+		isClosed := !t.closes && lastClosing[t.name] > t.start
+		if !startsLine && (!isClosed || text.Among(t.name, inSentences)) {
+			continue
 		}
+		kept.WriteString(message[from:t.start])
 		switch {
-		case !startsLine && (end == 0 || closes(tag) || text.Among(name(tag), inSentences)):
-			continue
-		case closes(tag) || strings.HasSuffix(message[:tag[1]], "/>"):
-			end = tag[1]
-		case end == 0:
-			end = len(message)
+		case t.closes || strings.HasSuffix(message[:t.end], "/>"):
+			from = t.end
+		case isClosed:
+			from = blockEnd(tags[i:], lastClosing[t.name])
+		default:
+			from = len(message)
 		}
-		kept.WriteString(message[from:tag[0]])
-		from = end
 	}
 	return kept.String() + message[from:]
+}
+
+// blockEnd returns the end of the block that the first tag opens. That is the
+// last of a run of closing tags, since what a block quotes may hold one too.
+func blockEnd(tags []tag, lastClosing int) (end int) {
+	for _, t := range tags {
+		same := t.name == tags[0].name
+		if t.start > lastClosing || same && !t.closes && end > 0 {
+			break
+		}
+		if same && t.closes {
+			end = t.end
+		}
+	}
+	return end
 }
