@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -20,9 +19,9 @@ import (
 
 // PushLFS does the job of Git LFS's pre-push hook, if the clone has LFS objects
 // and no other hook does it. It takes the arguments and the input that git gave.
-func PushLFS(ctx context.Context, root string, args []string, refs []byte, stderr io.Writer) error {
+func PushLFS(ctx context.Context, root, remote, url, refs string, stderr io.Writer) error {
 	p := projectAt(root)
-	if !hasLFSObjects(ctx, p) || pushesLFS(ctx, p) {
+	if remote == "" || refs == "" || !hasLFSObjects(ctx, p) || pushesLFS(ctx, p) {
 		return nil
 	}
 	if !isProgram("git-lfs") {
@@ -32,8 +31,8 @@ func PushLFS(ctx context.Context, root string, args []string, refs []byte, stder
 		return hint.New("this repository uses Git LFS, and the push would leave its objects behind", "install git-lfs, or put it on PATH")
 	}
 	// Not through the git package: the user should see the upload's progress.
-	cmd := exec.CommandContext(ctx, "git", append([]string{"lfs", "pre-push"}, args...)...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = p.Root, bytes.NewReader(refs), stderr, stderr
+	cmd := exec.CommandContext(ctx, "git", "lfs", "pre-push", remote, url)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = p.Root, strings.NewReader(refs), stderr, stderr
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("cannot upload the Git LFS objects: %w", err)
 	}

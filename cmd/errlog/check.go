@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+
+	"github.com/errlog-dev/errlog/hooks"
 	"github.com/errlog-dev/errlog/internal/app/check"
 	"github.com/errlog-dev/errlog/internal/app/ci"
 	"github.com/errlog-dev/errlog/internal/app/mergedriver"
@@ -138,9 +140,14 @@ func (c prePushCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
+	var refs string
 	if err := a.judgePush(repo, func(ctx context.Context, lines string) ([]check.Range, error) {
+		refs = lines
 		return repo.PrePush(ctx, c.Remote, lines)
 	}); err != nil {
+		return err
+	}
+	if err := hooks.PushLFS(a.ctx, p.Root, c.Remote, c.URL, refs, a.errOut); err != nil {
 		return err
 	}
 	why.PrePush(a.ctx, p, a.errOut)

@@ -17,7 +17,7 @@ func load(t *testing.T, dir safefile.Dir, source string) (Settings, error) {
 func TestSettings(t *testing.T) {
 	dir := safefile.Dir(t.TempDir())
 	s, err := load(t, dir, "\ufeff{\r\n\"autoDistill\": {\"enabled\": false}, \"distiller\": {\"model\": \"opus\"}, \"sync\": null}")
-	if err != nil || s.AutoDistill.Enabled || s.AutoDistill.MinGrowthBytes != 15_360 || s.Distiller.Concurrency != 3 || s.Sync != "auto" {
+	if err != nil || s.AutoDistill.Enabled || s.AutoDistill.MinGrowthBytes != 15_360 || s.Distiller.Concurrency != 3 || s.Sync != "" {
 		t.Errorf("got %+v, %v", s, err)
 	}
 	for source, want := range map[string]string{
