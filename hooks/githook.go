@@ -52,6 +52,9 @@ func (n Name) template() templates.Hook {
 // calledIn reports whether a script or a configuration runs this hook of errlog's.
 func (n Name) calledIn(script string) bool {
 	for line := range strings.Lines(script) {
+		if end := strings.TrimRight(line, " \r\n"); end == "exit" || end == "exit 0" {
+			return false // nothing below it runs
+		}
 		before, _, found := strings.Cut(line, " hook "+string(n))
 		if found && strings.Contains(before, "errlog") && !strings.HasPrefix(strings.TrimSpace(line), "#") {
 			return true
@@ -70,7 +73,7 @@ func (in *Installer) AddGitHook(ctx context.Context, name Name) error {
 	if err != nil {
 		return err
 	}
-	if name == LinkNotes && trace(in.p, in.dirs, CommitMsg).Live {
+	if name == LinkNotes && siteOf(in.p, in.dirs, CommitMsg).trace().Live {
 		return nil
 	}
 	if name == CommitMsg {
@@ -78,33 +81,48 @@ func (in *Installer) AddGitHook(ctx context.Context, name Name) error {
 			return err
 		}
 	}
-	if dir, active := huskyDir(in.p, in.dirs); dir != "" {
-		if err := in.addHusky(ctx, dir, name); err != nil || active {
+	slot, earlier := in.unchainManager(name)
+	owner := site{in.p, in.dirs, name, slot}.owner()
+	shim := templates.Shim{Hook: name.template()}
+	for _, m := range managers() {
+		configured, err := m.add(in, ctx, name)
+		if err != nil || configured && m.name == owner.name && !m.copiesConfig && !m.runsLegacy {
 			return err
 		}
+		shim.Yield = shim.Yield || configured && m.runsLegacy
 	}
-	shim := templates.Shim{Hook: name.template()}
+
+	// Until a manager has written its own hook file in this clone, a shim stands in.
 	if _, private := within(in.dirs.Common, in.dirs.Hooks); private {
 		shim.Path = program
 	} else if _, inside := within(in.p.Root, in.dirs.Hooks); !inside {
 		return nil
 	}
-
-	// A manager's configuration covers every clone. Until the manager has
-	// written its own hook file in this one, a shim stands in.
-	slot := in.hook(name, "")
-	if managed, err := in.addLefthook(ctx, name, slot); err != nil || managed && slot.isLefthook() {
-		return err
-	}
-	if shim.Yield, err = in.addPreCommit(ctx, name); err != nil {
-		return err
-	}
-	if slot.isPreCommit() {
-		if slot = in.hook(name, legacySuffix); shim.Yield && !slot.isShim() && slot.replacedTool() == "" {
+	if owner.runsLegacy {
+		slot = in.hook(name, legacySuffix)
+		if shim.Yield && !slot.isShim() && slot.replacedTool() == "" {
 			return nil
 		}
 	}
-	return in.addShim(ctx, name, slot, shim)
+	return in.addShim(ctx, name, slot, earlier, shim)
+}
+
+// unchainManager deals with a manager's hook file that a shim once moved aside,
+// and returns the hook and the earlier one as they will be. If the manager has
+// written a new one since, the old goes. prek's is put back, since at its next
+// install prek would run the shim, and the shim prek.
+func (in *Installer) unchainManager(name Name) (slot, earlier hookFile) {
+	slot, earlier = in.hook(name, ""), in.hook(name, templates.EarlierSuffix)
+	switch writer := earlier.writer(); {
+	case writer.name != "" && writer.name == slot.writer().name:
+		in.files.Add(earlier.step())
+	case writer.runsLegacy && slot.isShim() && !templates.ShimEdited(string(slot.data)):
+		in.move(earlier, slot)
+		slot.data = earlier.data
+	default:
+		return slot, earlier
+	}
+	return slot, hookFile{path: earlier.path}
 }
 
 func (in *Installer) hook(name Name, suffix string) hookFile {
@@ -112,8 +130,7 @@ func (in *Installer) hook(name Name, suffix string) hookFile {
 }
 
 // addShim writes errlog's own hook file, and moves aside the one in its place.
-func (in *Installer) addShim(ctx context.Context, name Name, slot hookFile, shim templates.Shim) error {
-	earlier := in.hook(name, templates.EarlierSuffix)
+func (in *Installer) addShim(ctx context.Context, name Name, slot, earlier hookFile, shim templates.Shim) error {
 	if rel, ok := within(in.p.Root, slot.path); ok && safefile.Inside(rel) && !in.mayChange(ctx, rel) {
 		return nil
 	}
@@ -206,6 +223,10 @@ func (in *Installer) removeShims(path string, name Name) error {
 	earlier := readHook(path + templates.EarlierSuffix)
 	if !earlier.exists {
 		earlier = readHook(path + backupSuffix)
+	}
+	if writer := earlier.writer().name; writer != "" && writer == readHook(path).writer().name && name != LinkNotes {
+		in.files.Add(earlier.step()) // the manager has written it anew
+		earlier.exists = false
 	}
 	for _, suffix := range []string{"", legacySuffix, oldSuffix} {
 		slot := readHook(path + suffix)

@@ -12,7 +12,6 @@ import (
 	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/hint"
-	"github.com/errlog-dev/errlog/templates"
 )
 
 // Status says whether git runs errlog for a hook.
@@ -32,7 +31,8 @@ func Failure(err error, mend string) Status {
 	return Status{Problem: text.Line(err.Error()), Mend: cmp.Or(append(hint.Of(err), mend)...)}
 }
 
-// Verify reports on a hook. It runs git once, and again if errlog is not on PATH.
+// Verify reports whether git would run errlog for a hook, here and now. It reads
+// the hooks and their managers' settings, and runs none of them.
 func Verify(ctx context.Context, root string, name Name) Status {
 	p := projectAt(root)
 	if !p.InGit {
@@ -42,11 +42,26 @@ func Verify(ctx context.Context, root string, name Name) Status {
 	if err != nil {
 		return Failure(err, "check core.hooksPath, and that git works in this folder")
 	}
-	s := trace(p, dirs, name)
-	if s.Live && !canFindErrlog(ctx, p) {
-		return Status{Problem: "the " + string(name) + " hook cannot find errlog", Mend: "put errlog on PATH, or " + name.mend()}
+	at := siteOf(p, dirs, name)
+	s := at.trace()
+	if !s.Live {
+		return s
+	}
+	if problem, mend := at.owner().skipped(ctx, at); problem != "" {
+		return Status{Problem: problem, Mend: mend}
+	}
+	if !canFindErrlog(ctx, p) {
+		return broken("put errlog on PATH, or "+name.mend(), "the %s hook cannot find errlog", name)
 	}
 	return s
+}
+
+func siteOf(p *project.Project, dirs git.Dirs, name Name) site {
+	return site{p, dirs, name, readHook(filepath.Join(dirs.Hooks, name.file()))}
+}
+
+func broken(mend, format string, args ...any) Status {
+	return Status{Problem: fmt.Sprintf(format, args...), Mend: mend}
 }
 
 func (n Name) mend() string {
@@ -57,53 +72,38 @@ func (n Name) mend() string {
 }
 
 // trace follows a hook from the file that git runs to the call of errlog.
-func trace(p *project.Project, dirs git.Dirs, name Name) Status {
-	file := readHook(filepath.Join(dirs.Hooks, name.file()))
-	where := Shown(p.Root, file.path)
-	broken := func(mend, format string, args ...any) Status {
-		return Status{Problem: fmt.Sprintf(format, args...), Mend: mend}
-	}
-	husky, viaHusky := huskyDir(p, dirs)
-	_, private := within(dirs.Common, dirs.Hooks)
-	_, inside := within(p.Root, dirs.Hooks)
-	calls := name.calledIn(string(file.data))
-	call := "errlog hook " + string(name) + " "
+func (at site) trace() Status {
+	name, file, owner := at.name, at.file, at.owner()
+	where := Shown(at.p.Root, file.path)
+	_, private := within(at.dirs.Common, at.dirs.Hooks)
+	_, inside := within(at.p.Root, at.dirs.Hooks)
 
+	s := Status{Live: true, Via: where}
 	switch {
-	case viaHusky && !name.calledIn(readText(p, husky+"/"+name.file())):
-		return broken(name.mend(), "%s/%s does not run errlog", husky, name.file())
-	case viaHusky && !file.exists:
-		return broken("run npx husky (or npm install) in this work tree", "husky's %s is missing", where)
-	case dirs.Hooks == os.DevNull:
+	case owner.name != "":
+		s = owner.calls(at)
+		if s.Live {
+			s.Via = owner.name
+		}
+	case name.calledIn(string(file.data)):
+		if file.isShim() {
+			s.script = file.data
+		}
+	case at.dirs.Hooks == os.DevNull:
 		return broken("unset it, then run errlog init; git config --show-origin core.hooksPath says where it is set",
-			"core.hooksPath is %s, which turns all hooks off", dirs.Hooks)
-	case !private && !inside && !calls:
-		return broken(fmt.Sprintf("add this line to %s and make it executable: %s", where, call+`"$@" || exit`),
-			"core.hooksPath is %s, outside this repository, and errlog writes nothing there", dirs.Hooks)
+			"core.hooksPath is %s, which turns all hooks off", at.dirs.Hooks)
+	case !private && !inside:
+		return broken(fmt.Sprintf(`add this line to %s and make it executable: errlog hook %s "$@" || exit`, where, name),
+			"core.hooksPath is %s, outside this repository, and errlog writes nothing there", at.dirs.Hooks)
 	case !file.exists:
 		return broken(name.mend(), "the %s hook is not installed in this clone", name)
-	case !file.runs && (calls || viaHusky || file.isLefthook() || file.isPreCommit()):
-		return broken("run chmod +x "+text.ShellQuote(where), "%s is not executable, so git skips it", where)
-	case viaHusky:
-		return Status{Live: true, Via: "husky"}
-	case file.isShim() && calls:
-		return Status{Live: true, Via: where, script: file.data}
-	case calls:
-		return Status{Live: true, Via: where}
-	case file.isLefthook() && inLefthook(p, name):
-		return Status{Live: true, Via: "lefthook"}
-	case file.isLefthook():
-		run := call + templates.LefthookArgs(name.template())
-		return broken(fmt.Sprintf("%s, or give its %s a command that runs: %s", name.mend(), name, run), "lefthook does not run errlog for %s", name)
-	case file.isPreCommit() && (name == CommitMsg && inPreCommit(p) || runsLegacy(file, name)):
-		return Status{Live: true, Via: "pre-commit"}
+	default:
+		return broken(name.mend(), "%s does not run errlog", where)
 	}
-	return broken(name.mend(), "%s does not run errlog", where)
-}
-
-func runsLegacy(preCommit hookFile, name Name) bool {
-	legacy := readHook(preCommit.path + legacySuffix)
-	return legacy.runs && name.calledIn(string(legacy.data))
+	if s.Live && !file.runs {
+		return broken("run chmod +x "+text.ShellQuote(where), "%s is not executable, so git skips it", where)
+	}
+	return s
 }
 
 // canFindErrlog looks for the program as the hooks do.

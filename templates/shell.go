@@ -100,6 +100,11 @@ func (h Hook) Inline() string {
 	return saveRefs + replayRefs + h.Call(`"$@" || exit`) + replayRefs
 }
 
+// OneLine is a call of the hook, with the script's own arguments, on one line. A refusal ends the script.
+func (h Hook) OneLine() string {
+	return strings.Join(strings.Fields(oneLine(h.Call(`"$@" || exit`))), " ")
+}
+
 // MergeDriver is the command for git's configuration. Without errlog it merges
 // as text, since a driver that does nothing would keep our side alone.
 func MergeDriver() string {

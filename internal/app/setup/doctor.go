@@ -75,13 +75,13 @@ func FromStatus(name string, s hooks.Status, bad State, good string) Check {
 }
 
 func checkGit(ctx context.Context, p *project.Project, outside State, prove bool) []Check {
-	gate := hooks.Verify(ctx, p.Root, hooks.CommitMsg)
+	gate, trial := gateTrial(ctx, p)
 	if !p.InGit {
 		return []Check{FromStatus("gate", gate, outside, "")}
 	}
 	commit := FromStatus("gate", gate, Fail, "live through "+gate.Via)
 	if gate.Live && prove {
-		if err := hooks.Prove(ctx, p.Root, gate); err != nil {
+		if err := hooks.Prove(ctx, p.Root, gate, trial); err != nil {
 			commit = Check{"gate", Fail, "not live: " + err.Error(), "make sure that the errlog on PATH is this one, then run errlog init"}
 		} else {
 			commit.Detail += "; a trial refused an unlogged fix and took a logged one"

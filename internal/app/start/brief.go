@@ -13,6 +13,7 @@ import (
 	"github.com/errlog-dev/errlog/hooks"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
 	"github.com/errlog-dev/errlog/internal/app/lessonsfile"
+	"github.com/errlog-dev/errlog/internal/app/setup"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/secret"
@@ -47,7 +48,7 @@ func New(ctx context.Context, p *project.Project, o Options) (*Brief, error) {
 	var changed []string
 	var asking sync.WaitGroup
 	defer asking.Wait()
-	asking.Go(func() { b.Gate = hooks.Verify(ctx, p.Root, hooks.CommitMsg) })
+	asking.Go(func() { b.Gate = setup.GateStatus(ctx, p) })
 	if o.Changed && p.InGit {
 		asking.Go(func() {
 			staged, unstaged, _ := p.Git.Changed(ctx) // the brief is worth having without them
