@@ -44,7 +44,9 @@ func (b Backend) askCodex(ctx context.Context, r Request) (string, error) {
 	const schema = "schema.json"
 	args := []string{
 		"exec", "--sandbox", "read-only", "--disable", "shell_tool", "--disable", "hooks", "-c", `web_search="disabled"`,
-		"--ignore-user-config", "--ephemeral", "--skip-git-repo-check", "--output-schema", schema,
+		// Without the user's settings, Codex would not look for a login in the keyring.
+		"--ignore-user-config", "-c", `cli_auth_credentials_store="auto"`,
+		"--ephemeral", "--skip-git-repo-check", "--output-schema", schema,
 	}
 	if b.Model != "" {
 		args = append(args, "--model", b.Model)
@@ -70,6 +72,8 @@ func (b Backend) run(ctx context.Context, file, content, stdin string, args ...s
 	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), func(v string) bool {
 		return strings.HasPrefix(v, "GIT_") || strings.HasPrefix(v, "CLAUDECODE=") || strings.HasPrefix(v, "CLAUDE_PROJECT_DIR=")
 	}), GuardVariable+"=1", "GREPATHY_DISTILLING=1")
+	// Or Claude Code would send the user's own CLAUDE.md and rules along.
+	cmd.Env = append(cmd.Env, "CLAUDE_CODE_DISABLE_CLAUDE_MDS=1")
 	if err := proc.RunTree(cmd); ctx.Err() != nil {
 		return "", ctx.Err()
 	} else if err != nil {
