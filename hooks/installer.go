@@ -36,14 +36,14 @@ type Installer struct {
 	// Notes are what the user should know about the changes.
 	Notes []string
 
-	p        *project.Project
-	dirs     git.Dirs
-	files    changeset.Set
-	config   map[string]string // as it is
-	wanted   map[string]string // as it will be; "" unsets
-	excluded []string
-	replaced []string // tools whose hooks gave way
-	removing bool
+	p            *project.Project
+	dirs         git.Dirs
+	files        changeset.Set
+	config       map[string]string // as it is
+	wanted       map[string]string // as it will be; "" unsets
+	excluded     []string
+	replaced     []string // tools whose hooks gave way
+	removing     bool
 	freesPrePush bool
 }
 

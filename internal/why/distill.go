@@ -37,7 +37,7 @@ type Commit int
 // The ways to end a run.
 const (
 	NoCommit     Commit = iota
-	CommitIfAuto // only if the team's settings say "auto": a commit that nobody expects would take in the user's next --amend
+	CommitIfAuto        // only if the team's settings say "auto": a commit that nobody expects would take in the user's next --amend
 	CommitUnlessManual
 	CommitAlways
 )

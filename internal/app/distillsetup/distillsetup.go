@@ -32,12 +32,12 @@ type Options struct {
 
 // Report is what Init did, and what the user has agreed to.
 type Report struct {
-	Recipient string         `json:"recipient"`
-	SelfOnly  bool           `json:"self_only"`
-	Commits   bool           `json:"commits"` // whether any hook commits the packs
-	Background bool `json:"commits_in_background"` // whether that of a session's end does too
-	Changes   []hooks.Change `json:"changes"`
-	Notes     []string       `json:"notes"`
+	Recipient  string         `json:"recipient"`
+	SelfOnly   bool           `json:"self_only"`
+	Commits    bool           `json:"commits"`               // whether any hook commits the packs
+	Background bool           `json:"commits_in_background"` // whether that of a session's end does too
+	Changes    []hooks.Change `json:"changes"`
+	Notes      []string       `json:"notes"`
 	// Earlier lists the sessions from before the user's consent, which no hook sends.
 	Earlier []why.Session `json:"earlier"`
 }
@@ -91,7 +91,7 @@ func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
 	r := &Report{
 		Recipient: status.Backend.Recipient(), SelfOnly: status.SelfOnly, Commits: !status.SelfOnly && settings.Sync != "manual",
 		Background: !status.SelfOnly && settings.Sync == "auto",
-		Changes: changes, Notes: in.Notes, Earlier: status.In(why.Earlier),
+		Changes:    changes, Notes: in.Notes, Earlier: status.In(why.Earlier),
 	}
 	for _, c := range checkInstalled(ctx, p, status) {
 		if c.State != setup.OK {

@@ -29,7 +29,7 @@ type Settings struct {
 	Redaction    []string `json:"redaction"`
 	TimeBudgetMs int32    `json:"timeBudgetMs"`
 	ChunkChars   int      `json:"chunkChars"` // 0 leaves it to the back end
-	Sync         string   `json:"sync"` // auto, manual, or empty for the default
+	Sync         string   `json:"sync"`       // auto, manual, or empty for the default
 	AutoDistill  struct {
 		Enabled        bool  `json:"enabled"`
 		MinIntervalMs  int32 `json:"minIntervalMs"`
