@@ -98,16 +98,19 @@ func (j *judge) withEntries(parent Parent, found map[string]affected) []affected
 	if len(found) == 0 {
 		return nil
 	}
-	h := j.history(parent.ID)
+	log := j.Log
 	if j.Message.Reverts() != "" {
-		h.Log = parent.Log // the entry often goes with its fix
+		log = parent.Log // the entry often goes with its fix
+	}
+	var links []*Link
+	for _, a := range found {
+		links = append(links, a.fix)
 	}
 	var list []affected
-	for i, l := range slices.Backward(h.Links) {
-		if a, ok := found[l.Commit]; ok {
-			for _, a.entry = range h.Guards(i) {
-				list = append(list, a)
-			}
+	for _, f := range j.heldFixes(parent.ID, log, links) {
+		if a, ok := found[f.Commit]; ok && f.Entry != nil {
+			a.entry = f.Entry
+			list = append(list, a)
 		}
 	}
 	return list

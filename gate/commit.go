@@ -121,9 +121,9 @@ type Fixes interface {
 	Find(lines []undo.Key) []*Link
 	// Touching is Find for the links that changed one of the files.
 	Touching(paths []string) []*Link
-	// Ancestors lists all the links that a commit reaches, oldest first. It walks
-	// the whole history, so ask only once a quick look-up has found something.
-	Ancestors(commit string) []*Link
+	// Related lists, oldest first, those of the links that a commit reaches. With them come the other links
+	// in its history that name their entries in the log, or any of these entries, and the reverts of all.
+	Related(commit string, log entry.Log, links []*Link, entries []*entry.Entry) []*Link
 }
 
 type noRepo struct{}

@@ -7,139 +7,184 @@ import (
 	"github.com/errlog-dev/errlog/entry"
 )
 
-// History tells which linked commits are fixes that still hold, and of which entries.
+// ShortID is the length of the shortest id that stands for a commit.
+const ShortID = 7
+
+// Fix is a commit that fixed something.
+type Fix struct {
+	*Link
+	// Entry is the error that it fixed, in today's log. It is nil for a past fix, which has only its message.
+	Entry *entry.Entry
+	// TakenOut is the commit that reverted the fix or undid it on purpose, or nil while it holds.
+	TakenOut *Link
+}
+
+// History tells which links are fixes, of which entries, and whether they still hold.
 type History struct {
-	Links []*Link   // oldest first
-	Log   entry.Log // today's
-	LogAt func(commit string) entry.Log
+	links []*Link
+	// These are by a link's position.
+	entries [][]*entry.Entry
+	target  []int   // what a revert takes back, or -1
+	reverts [][]int // the reverts of a link
+
+	naming    map[string][]int // the links that name an entry, by its AREA's key
+	revertsIn map[string][]int // the reverts that changed a file
+	lost      bool
 }
 
-// history is that of a commit and its ancestors. It is as costly as Fixes.Ancestors.
-func (j *judge) history(commit string) History {
-	return History{Links: j.Fixes.Ancestors(commit), Log: j.Log, LogAt: j.Repo.Log}
-}
-
-// Guards lists the entries of which the link at i is a fix that still holds.
-func (h History) Guards(i int) []*entry.Entry {
-	return slices.DeleteFunc(h.entriesOf(i), func(e *entry.Entry) bool { return !h.isFix(i, e) || h.retired(i, e) })
-}
-
-// target finds the link that the revert at i takes back.
-func (h History) target(i int) int {
-	id := h.Links[i].Reverts
-	if id == "" {
-		return -1
+// NewHistory reads links, oldest first, against today's log.
+func NewHistory(links []*Link, log entry.Log) *History {
+	h := &History{
+		links: links, entries: make([][]*entry.Entry, len(links)), target: make([]int, len(links)), reverts: make([][]int, len(links)),
+		naming: map[string][]int{}, revertsIn: map[string][]int{},
 	}
-	return slices.IndexFunc(h.Links[:i], func(l *Link) bool { return strings.HasPrefix(l.Commit, id) })
-}
-
-// entriesOf finds what a link's markers name in today's log. A revert stands for its target.
-func (h History) entriesOf(i int) []*entry.Entry {
-	if t := h.target(i); t >= 0 {
-		return h.entriesOf(t)
-	}
-	var entries []*entry.Entry
-	for _, marker := range h.Links[i].Markers {
-		if named := h.Named(h.Links[i].Commit, marker); len(named) > 0 {
-			entries = append(entries, entry.Current(named))
+	names := newNames(links, log)
+	earlier := make(map[string]int, len(links))
+	for i, l := range links {
+		h.target[i] = -1
+		t, known := earlier[l.Reverts[:min(len(l.Reverts), ShortID)]]
+		if known && strings.HasPrefix(links[t].Commit, l.Reverts) {
+			// A revert stands for its target.
+			h.target[i], h.entries[i] = t, h.entries[t]
+			h.reverts[t] = append(h.reverts[t], i)
+		} else {
+			h.entries[i] = names.entriesOf(l)
+		}
+		earlier[l.Commit[:ShortID]] = i
+		for _, e := range h.entries[i] {
+			key := entry.Key(e.Area)
+			h.naming[key] = append(h.naming[key], i)
+		}
+		if l.Revert {
+			for _, path := range l.Files {
+				h.revertsIn[path] = append(h.revertsIn[path], i)
+			}
 		}
 	}
-	return entries
+	h.lost = names.lost
+	return h
+}
+
+// MissesEntries reports whether a link is tied to an entry that the log does not seem to have.
+func (h *History) MissesEntries() bool { return h.lost }
+
+// Entries lists the entries that the links name, some more than once.
+func (h *History) Entries() []*entry.Entry { return slices.Concat(h.entries...) }
+
+// Naming lists the links that name an entry, fixes or not, oldest first.
+func (h *History) Naming(e *entry.Entry) []*Link {
+	var links []*Link
+	for _, i := range h.naming[entry.Key(e.Area)] {
+		if slices.Contains(h.entries[i], e) {
+			links = append(links, h.links[i])
+		}
+	}
+	return links
+}
+
+// Fixes lists the fixes, oldest first, once for each of their entries. With keep, it lists only those of some links.
+func (h *History) Fixes(keep func(*Link) bool) []Fix {
+	var fixes []Fix
+	for i, l := range h.links {
+		if keep != nil && !keep(l) {
+			continue
+		}
+		for _, e := range h.entries[i] {
+			if h.isFix(i, e) {
+				fixes = append(fixes, Fix{l, e, h.takenOut(i, h.naming[entry.Key(e.Area)])})
+			}
+		}
+		// A commit whose entry was removed is no past fix: removing it was a decision.
+		if l.Past && len(l.Fix) > 0 && len(h.entries[i])+len(l.Entries) == 0 {
+			fixes = append(fixes, Fix{l, nil, h.takenOut(i, nil)})
+		}
+	}
+	return fixes
 }
 
 // isFix tells a fix from a commit that took one out, which has the same marker.
-func (h History) isFix(i int, e *entry.Entry) bool {
-	l := h.Links[i]
-	message := Message{Subject: l.Subject}
-	if t := h.target(i); t >= 0 {
+func (h *History) isFix(i int, e *entry.Entry) bool {
+	l := h.links[i]
+	if t := h.target[i]; t >= 0 {
 		return !h.isFix(t, e)
-	} else if l.Reverts != "" {
+	}
+	if linksTo(e, l) {
+		return true
+	}
+	message := Message{Subject: l.Subject}
+	if l.Revert {
 		return message.Reapplies() // its target was rebased
 	}
-	// A second attempt takes the first one out too, but has lines of its own.
-	enough := (l.Fix.Size() + 1) / 2
-	if message.SaysFix() {
-		enough = l.Fix.Size()
-	}
-	for k, earlier := range slices.Backward(h.Links[:i]) {
-		takenBack := l.Fix.TakesBack(earlier.Fix) >= enough || (earlier.Squash && earlier.Fix.TakesBack(l.Fix) == max(1, l.Fix.Size()))
-		if takenBack && slices.Contains(h.entriesOf(k), e) {
+	for _, k := range slices.Backward(h.naming[entry.Key(e.Area)]) {
+		if k >= i {
+			continue
+		}
+		// A second attempt takes the first one out too, but has lines of its own.
+		enough := (l.Fix.Size() + 1) / 2
+		if message.SaysFix() {
+			enough = l.Fix.Size()
+		}
+		earlier := h.links[k]
+		if l.Fix.TakesBack(earlier.Fix) >= max(1, enough) || (earlier.Squash && earlier.Fix.TakesBack(l.Fix) == max(1, l.Fix.Size())) {
 			return !h.isFix(k, e)
 		}
 	}
 	return true
 }
 
-// retired reports whether the fix at i was since reverted, or undone on purpose.
-func (h History) retired(i int, e *entry.Entry) bool {
-	for k := i + 1; k < len(h.Links); k++ {
-		later := h.Links[k]
-		ends := h.target(k) == i || (later.Fix.TakesBack(h.Links[i].Fix) > 0 && (later.Reverts != "" || slices.Contains(h.entriesOf(k), e)))
-		if ends && !h.reverted(k) {
-			return true
+// takenOut finds the link that reverted the fix at i, or that undid it and is among those that name its entry.
+func (h *History) takenOut(i int, naming []int) *Link {
+	later := slices.Concat(h.reverts[i], naming)
+	for _, path := range h.links[i].Files {
+		later = append(later, h.revertsIn[path]...)
+	}
+	slices.Sort(later)
+	for _, k := range slices.Compact(later) {
+		if k > i && !h.reverted(k) && (h.target[k] == i || h.links[k].Fix.TakesBack(h.links[i].Fix) > 0) {
+			return h.links[k]
 		}
 	}
-	return false
+	return nil
 }
 
 // reverted reports whether the link at i has a revert that was not itself reverted.
-func (h History) reverted(i int) bool {
-	for k := i + 1; k < len(h.Links); k++ {
-		if h.target(k) == i && !h.reverted(k) {
-			return true
-		}
-	}
-	return false
+func (h *History) reverted(i int) bool {
+	return slices.ContainsFunc(h.reverts[i], func(k int) bool { return !h.reverted(k) })
 }
 
-// Named finds the entries of today's log that a commit's marker stands for.
-// It goes by the log of the marker's own day, unless the marker is an id or a
-// whole AREA still: AREAs get edited, and a later one may have the same words.
-func (h History) Named(commit, marker string) []*entry.Entry {
-	today := h.Log.Find(marker).Named()
-	if key := entry.Key(marker); len(today) > 0 && (key == entry.Key(today[0].Area) || key == today[0].ID()) {
-		return today
+// heldFixes lists those of the links that are fixes in a commit's history and still hold, the latest first.
+// Their entries are those of the given log.
+func (j *judge) heldFixes(commit string, log entry.Log, links []*Link) []Fix {
+	if len(links) == 0 {
+		return nil
 	}
-	then := h.LogAt(commit)
-	meant := then.Find(marker).Named()
-	if len(meant) == 0 {
-		return today
+	asked := make(map[string]bool, len(links))
+	for _, l := range links {
+		asked[l.Commit] = true
 	}
-	var named []*entry.Entry
-	for _, old := range meant {
-		if e := h.successor(old, then); e != nil {
-			named = append(named, e)
-		}
-	}
-	return named
+	fixes := NewHistory(j.Fixes.Related(commit, log, links, nil), log).Fixes(func(l *Link) bool { return asked[l.Commit] })
+	slices.Reverse(fixes)
+	return slices.DeleteFunc(fixes, func(f Fix) bool {
+		return f.TakenOut != nil || (f.Entry == nil && j.policy.Gate.History == "off")
+	})
 }
 
-// successor finds what an entry has become: the one of its date that says most
-// of the same, and that was not another entry then.
-func (h History) successor(old *entry.Entry, then entry.Log) (best *entry.Entry) {
-	others := map[string]bool{}
-	for e := range then.All() {
-		if e.Date == old.Date && e.Area != old.Area {
-			others[e.Area] = true
-		}
+// reached keeps the links that are a commit or its ancestors.
+func (j *judge) reached(commit string, links []*Link) []*Link {
+	related := j.Fixes.Related(commit, nil, links, nil)
+	return slices.DeleteFunc(slices.Clone(links), func(l *Link) bool {
+		return !slices.ContainsFunc(related, func(r *Link) bool { return r.Commit == l.Commit })
+	})
+}
+
+// hasCommits reports whether a commit up to this one has fixed the entry since it was last reopened.
+func (j *judge) hasCommits(commit string, e *entry.Entry) bool {
+	if j.Fixes == nil {
+		return false
 	}
-	most := 0
-	for e := range h.Log.All() {
-		if e.Area == old.Area && e.Date != old.Date && best == nil {
-			best = e // only its date was edited, unless a better one comes
-		}
-		if e.Date != old.Date || others[e.Area] {
-			continue
-		}
-		same := 0
-		for _, pair := range [...][2]string{{e.Area, old.Area}, {e.Error, old.Error}, {e.Cause, old.Cause}} {
-			if pair[0] == pair[1] && pair[0] != "" {
-				same++
-			}
-		}
-		if same > most {
-			best, most = e, same
-		}
-	}
-	return best
+	h := NewHistory(j.Fixes.Related(commit, j.Log, nil, []*entry.Entry{e}), j.Log)
+	reopened := func(then EntryRef) bool { return then.Date == e.Date && (then.Fixed || then.Seen < len(e.Seen)) }
+	return slices.ContainsFunc(h.Fixes(nil), func(f Fix) bool {
+		return f.Entry == e && f.TakenOut == nil && !slices.ContainsFunc(f.Entries, reopened)
+	})
 }

@@ -57,7 +57,8 @@ func (r *memoryRepo) Unmerged() []Stored              { return r.stored }
 func (r *memoryRepo) Unstaged() Unstaged              { return r.unstaged }
 func (r *memoryRepo) Find([]undo.Key) []*Link         { return r.links }
 func (r *memoryRepo) Touching([]string) []*Link       { return r.links }
-func (r *memoryRepo) Ancestors(string) []*Link        { return r.links }
+
+func (r *memoryRepo) Related(string, entry.Log, []*Link, []*entry.Entry) []*Link { return r.links }
 
 // commitID is the id of the nth step, from 0.
 func commitID(n int) string { return fmt.Sprintf("c0ffee%02d", n) }
@@ -82,10 +83,15 @@ func play(steps []step) (*Commit, *memoryRepo) {
 			break
 		}
 		r.stored = append(r.stored, Stored{id, s.message, parent})
-		if l := LinkOf(r.stored[n]); l != nil {
-			l.Fix = undo.NewFix(r.Edits(NewPolicy(DefaultSettings()).Guarded(c.Changes)))
-			r.links = append(r.links, l)
+		l := LinkOf(id, c.Message)
+		for _, change := range c.Changes {
+			if NewPolicy(DefaultSettings()).IsCode(change.Path) {
+				l.Files = append(l.Files, change.Path)
+			}
 		}
+		l.Bind(r.Log(parent), c.Log)
+		l.Fix = undo.NewFix(r.Edits(NewPolicy(DefaultSettings()).Guarded(c.Changes)))
+		r.links = append(r.links, l)
 	}
 	return c, r
 }

@@ -1,36 +1,154 @@
 package gate
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/gate/testcase"
 	"github.com/errlog-dev/errlog/gate/undo"
-	"github.com/errlog-dev/errlog/internal/text"
 )
 
-// Link is a commit that has a marker or is a revert. It says nothing of which
-// entry is meant, or on which branches it is: those are worked out at each use.
+// maxTwins is the most entries that may share an ERROR or a CAUSE before it no longer tells which one is meant.
+const maxTwins = 16
+
+// Link is a commit that may be a fix, or may take one out. It holds only what is
+// true of the commit for good. What that means today is for a History to say.
 type Link struct {
-	Commit  string
-	Subject string
+	Commit string
+	// Subject and Body are cut short, and have their secrets masked.
+	Subject, Body string
+	Date          string // the author's, as 2027-01-02
+	Issue         string
+	// Past is true if the message calls the commit a fix, and not one of a typo, of formatting or of docs.
+	Past bool
+	// Revert is true of any revert. Reverts is the commit that it names, if it does.
+	Revert  bool
 	Reverts string
+
+	// Entries are those that the commit named in its own log. Markers are its other markers.
+	Entries []EntryRef
 	Markers []string
-	Files   []string // the code files that it changed
-	Fix     undo.Fix
 	// Squash is true of a commit that seems to hold more than one fix, or other work too.
 	Squash bool
+
+	Files []string // the code files that it changed
+	Fix   undo.Fix
+	// Tests are those that it added or extended. They are not read for a past fix.
+	Tests []testcase.Print
 }
 
-// LinkOf reads a commit's message, and gives nil if it links to nothing.
-func LinkOf(c Stored) *Link {
-	m := ParseMessage(c.Message)
-	l := &Link{Commit: c.ID, Subject: text.Clip(text.Line(m.Subject), 200), Reverts: m.Reverts()}
+// EntryRef is an entry as a commit's log had it, with enough to know it again after an edit.
+type EntryRef struct {
+	Date, Area string
+	// Error and Cause are hashes, or zero where the text would not tell this entry from others.
+	Error, Cause uint64
+	// Twins stand for the other entries that had the same ERROR or CAUSE then.
+	Twins []uint64
+	// Seen is how often the error had come back, and Fixed says whether its status was FIXED.
+	Seen  int
+	Fixed bool
+	// Unmarked is true if the commit named the entry only by making it FIXED.
+	Unmarked bool
+}
+
+// LinkOf reads what a commit's message says, all but its body, date and issue.
+func LinkOf(commit string, m Message) *Link {
+	l := &Link{Commit: commit, Subject: m.Subject, Revert: m.IsRevert()}
+	if l.Revert {
+		l.Reverts = m.Reverts()
+	} else {
+		l.Past = m.SaysFix() && !m.Cosmetic() && m.Amends() == ""
+	}
 	for _, marker := range m.Markers {
 		l.Markers = append(l.Markers, marker.Text)
-	}
-	if len(l.Markers) == 0 && l.Reverts == "" {
-		return nil
 	}
 	// A squash keeps its commits' markers in the body, under a title of its own.
 	l.Squash = len(m.Markers) > 1 || (len(m.Markers) == 1 && !strings.Contains(m.Subject, m.Markers[0].Text))
 	return l
+}
+
+// Bind ties the link to entries of its commit's own log: those that its markers name,
+// and those that it made FIXED. So a later entry cannot take the fix over. Set Files first.
+func (l *Link) Bind(before, after entry.Log) {
+	var bound []*entry.Entry
+	bind := func(e *entry.Entry, unmarked bool) {
+		if !slices.Contains(bound, e) {
+			bound = append(bound, e)
+			l.Entries = append(l.Entries, refTo(e, after, unmarked))
+		}
+	}
+	l.Markers = slices.DeleteFunc(l.Markers, func(marker string) bool {
+		named := after.Find(marker).Named()
+		if len(named) > 0 {
+			bind(entry.Current(named), false)
+		}
+		return len(named) > 0
+	})
+	if !l.Revert && len(l.Files) > 0 {
+		for _, e := range Resolved(before, after) {
+			bind(e, true)
+		}
+	}
+	l.Squash = l.Squash || len(l.Entries) > 1
+}
+
+// TextKey is the hash by which an EntryRef knows an ERROR or a CAUSE. It is zero for one that says nothing.
+func TextKey(value string) uint64 {
+	if isPlaceholder(value) {
+		return 0
+	}
+	return xxhash.Sum64String(value)
+}
+
+func twinKey(e *entry.Entry) uint64 { return xxhash.Sum64String(e.Date + " " + e.Area) }
+
+func refTo(e *entry.Entry, log entry.Log, unmarked bool) EntryRef {
+	ref := EntryRef{Date: e.Date, Area: e.Area, Error: TextKey(e.Error), Cause: TextKey(e.Cause), Unmarked: unmarked}
+	ref.Seen, ref.Fixed = len(e.Seen), e.Status == entry.Fixed
+	var sameError, sameCause []uint64
+	for other := range log.All() {
+		if other != e && other.Error == e.Error && len(sameError) <= maxTwins {
+			sameError = append(sameError, twinKey(other))
+		}
+		if other != e && other.Cause == e.Cause && len(sameCause) <= maxTwins {
+			sameCause = append(sameCause, twinKey(other))
+		}
+	}
+	if len(sameError) > maxTwins {
+		ref.Error, sameError = 0, nil
+	}
+	if len(sameCause) > maxTwins {
+		ref.Cause, sameCause = 0, nil
+	}
+	ref.Twins = append(sameError, sameCause...)
+	return ref
+}
+
+// successor finds what an entry has become since its AREA or its date was edited. As for
+// CompareLogs, it keeps its AREA, or its ERROR and its CAUSE, or its date and either of those.
+func (ref *EntryRef) successor(log entry.Log) *entry.Entry {
+	var best *entry.Entry
+	most := 1
+	for e := range log.All() {
+		same := 0
+		if strings.EqualFold(e.Area, ref.Area) {
+			same += 2
+		}
+		if ref.Error != 0 && xxhash.Sum64String(e.Error) == ref.Error {
+			same++
+		}
+		if ref.Cause != 0 && xxhash.Sum64String(e.Cause) == ref.Cause {
+			same++
+		}
+		if e.Date == ref.Date {
+			same++
+		}
+		if same > most && !slices.Contains(ref.Twins, twinKey(e)) {
+			best, most = e, same
+		}
+	}
+	return best
 }

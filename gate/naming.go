@@ -58,26 +58,6 @@ func (j *judge) resolvedBy(c Stored) []*entry.Entry {
 	return entries
 }
 
-// hasCommits reports whether a commit up to this one has fixed the entry since it was last reopened.
-func (j *judge) hasCommits(parent string, e *entry.Entry) bool {
-	if j.Fixes == nil {
-		return false
-	}
-	h := j.history(parent)
-	for i, l := range h.Links {
-		if slices.Contains(h.Guards(i), e) && j.seenAsOften(l.Commit, e) {
-			return true
-		}
-	}
-	return false
-}
-
-// seenAsOften is false if the entry has been reopened since a commit, which adds to its SEEN.
-func (j *judge) seenAsOften(commit string, e *entry.Entry) bool {
-	reopened := func(then *entry.Entry) bool { return len(then.Seen) < len(e.Seen) || then.Status == entry.Fixed }
-	return !slices.ContainsFunc(j.Repo.Log(commit).WithArea(e.Area), reopened)
-}
-
 // names reports whether the message names the entry, or another with its AREA. That is how
 // a commit gives up one of the entry's protections, so resolving the entry is not enough.
 func (j *judge) names(e *entry.Entry) bool {

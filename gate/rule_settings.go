@@ -48,6 +48,7 @@ func loosenings(old, now *Settings, exists func(path string) bool) []string {
 	return slices.Concat(
 		lowered("gate.scope", was.Scope, is.Scope, "fix-subjects", "fixes", "all-code"),
 		lowered("gate.undo", was.Undo, is.Undo, "off", "warn", "block"),
+		lowered("gate.history", was.History, is.History, "off", "warn", "block"),
 		lowered("gate.require_open", was.RequireOpen, is.RequireOpen, false, true),
 		gained("gate.types", was.Types, is.Types),
 		gained("gate.exempt_authors", was.ExemptAuthors, is.ExemptAuthors),

@@ -31,6 +31,7 @@ type RuleSettings struct {
 	ExemptAuthors []string `toml:"exempt_authors" doc:"Names or addresses of authors who need no marker."`
 	RequireOpen   bool     `toml:"require_open" doc:"Refuse a fix that names an entry which was FIXED already."`
 	Undo          string   `toml:"undo" enum:"block,warn,off" doc:"What to do with a change that undoes a logged fix."`
+	History       string   `toml:"history" enum:"warn,block,off" doc:"The same for a past fix: a commit that calls itself a fix, and has no entry."`
 }
 
 // DefaultSettings are those of a repository with no settings file.
@@ -50,6 +51,7 @@ func DefaultSettings() Settings {
 			},
 			ExemptAuthors: []string{"dependabot[bot]", "renovate[bot]", "Renovate Bot"},
 			Undo:          "block",
+			History:       "warn",
 		},
 	}
 }

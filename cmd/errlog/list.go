@@ -73,15 +73,15 @@ func (c showCmd) Run(a *app, p *project.Project) error {
 	if err != nil {
 		return err
 	}
-	commits, err := fixindex.Commits(a.ctx, p, log, e, a.progress(readingFixes))
+	commits, err := a.commitsOf(p, log, e)
 	if err != nil {
 		a.warnf("the entry's commits are not known: %s", hint.Explain(err))
 	}
 	if a.JSON {
 		return printJSON(a, struct {
 			errorlog.View
-			Commits []fixindex.Commit `json:"commits"`
-		}{errorlog.ViewOf(e), append([]fixindex.Commit{}, commits...)})
+			Commits []shownCommit `json:"commits"`
+		}{errorlog.ViewOf(e), append([]shownCommit{}, commits...)})
 	}
 	a.paintf(bold, "%s  %s:%d", e.ID(), e.File.Path, e.Line)
 	if e.Archived {
@@ -95,6 +95,26 @@ func (c showCmd) Run(a *app, p *project.Project) error {
 		}
 	}
 	return nil
+}
+
+type shownCommit struct {
+	ID      string   `json:"commit"`
+	Subject string   `json:"subject"`
+	Files   []string `json:"files"`
+}
+
+func (a *app) commitsOf(p *project.Project, log entry.Log, e *entry.Entry) ([]shownCommit, error) {
+	view, err := fixindex.AtHead(a.ctx, p, fixindex.Logged, a.progress(readingFixes))
+	defer view.Close()
+	if err != nil {
+		return nil, err
+	}
+	history, err := view.HistoryOf(a.ctx, log, e)
+	var commits []shownCommit
+	for _, l := range history.Naming(e) {
+		commits = append(commits, shownCommit{l.Commit, l.Subject, append([]string{}, l.Files...)})
+	}
+	return commits, err
 }
 
 type statsCmd struct{}

@@ -40,7 +40,8 @@ type session struct {
 	parsed  map[string]settings       // by the id of the settings file
 	readers map[string]*gitlog.Reader // by the name of the log
 	indexes map[string]*fixes         // by the settings that say what is code
-	linted  *entry.File               // the last version of the main file to pass lint
+	depth   fixindex.Depth
+	linted  *entry.File // the last version of the main file to pass lint
 
 	// tips are the ends of a range. Bases are the parents of the judged commits, and
 	// unmerged is what a rebase could rewrite from there down.
@@ -200,20 +201,22 @@ type fixes struct {
 func (s *session) fixesFor(ctx context.Context, policy *gate.Policy, src source) (x *fixes, err error) {
 	key := fmt.Sprint(policy.Log.File, policy.Log.Rules, policy.Log.Notes, policy.Gate.Docs)
 	x = s.indexes[key]
-	if x != nil && src.head == nil {
-		return x, nil
-	}
-	if x == nil {
-		x = &fixes{Index: fixindex.Open(s.repo.Repo, s.repo.CommonDir, policy)}
-		x.Progress, s.indexes[key] = s.repo.Progress, x
+	isNew := x == nil
+	if isNew {
+		x = &fixes{Index: fixindex.Open(s.repo.Repo, s.objects, s.repo.CommonDir, policy)}
+		x.Progress, x.Depth, s.indexes[key] = s.repo.Progress, s.depth, x
 	}
 	switch {
+	case src.head == nil && !isNew:
 	case src.head == nil:
-		err = x.Extend(ctx, s.objects, s.tips...)
+		err = x.Extend(ctx, s.tips...)
 	case slices.Equal(src.parents, []string{src.head.ID}):
-		err = x.ExtendTo(ctx, s.objects, src.head)
+		err = x.ExtendTo(ctx, src.head)
 	default:
-		err = x.Extend(ctx, s.objects, src.parents...)
+		err = x.Extend(ctx, src.parents...)
+	}
+	if err == nil {
+		err = x.Include(ctx, src.known.Log)
 	}
 	switch {
 	case src.head != nil && errors.Is(err, fixindex.ErrUnfetched):
@@ -222,6 +225,9 @@ func (s *session) fixesFor(ctx context.Context, policy *gate.Policy, src source)
 		return nil, fmt.Errorf("reading the fixes in history: %w", err)
 	case len(x.Shallow) > 0:
 		x.missing = "this clone is shallow"
+	// Where they only draw warnings, saying so once is enough.
+	case (x.PutOff > 0 && policy.Gate.History == "warn") || (x.Unread() > 0 && x.Depth == fixindex.Logged && policy.Gate.History == "block"):
+		x.missing = fmt.Sprintf("%d past fixes wait for errlog init to read them", x.Unread())
 	}
 	return x, nil
 }

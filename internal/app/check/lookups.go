@@ -32,6 +32,14 @@ type lookups struct {
 func (l *lookups) keep(err error) { l.err = cmp.Or(l.err, err) }
 
 func (l *lookups) Edits(changes []gate.Change) []gate.Edit {
+	// A rule that compares these files goes on to look for their fixes.
+	if l.fixes != nil {
+		paths := make([]string, len(changes))
+		for i, c := range changes {
+			paths[i] = c.OldPath
+		}
+		l.keep(l.fixes.Load(l.ctx, paths))
+	}
 	if slices.Equal(changes, l.ready.changes) {
 		return l.ready.edits
 	}
@@ -129,16 +137,17 @@ func (l *lookups) Unstaged() gate.Unstaged {
 	}
 }
 
-func (l *lookups) Find(lines []undo.Key) []*gate.Link {
-	links, err := l.fixes.Find(l.ctx, l.objects, lines)
-	l.keep(err)
-	return links
+func (l *lookups) Find(lines []undo.Key) []*gate.Link { return l.links(l.fixes.Find(l.ctx, lines)) }
+
+func (l *lookups) Touching(paths []string) []*gate.Link {
+	return l.links(l.fixes.Touching(l.ctx, paths))
 }
 
-func (l *lookups) Touching(paths []string) []*gate.Link { return l.Find(fixindex.PathKeys(paths)) }
+func (l *lookups) Related(commit string, log entry.Log, links []*gate.Link, entries []*entry.Entry) []*gate.Link {
+	return l.links(l.fixes.Related(l.ctx, commit, log, links, entries))
+}
 
-func (l *lookups) Ancestors(commit string) []*gate.Link {
-	links, err := l.fixes.Ancestors(l.ctx, l.objects, commit)
+func (l *lookups) links(found []*gate.Link, err error) []*gate.Link {
 	l.keep(err)
-	return links
+	return found
 }

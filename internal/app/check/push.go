@@ -98,5 +98,8 @@ func (repo Repo) ranges(ctx context.Context, updates []update, known []git.Ref, 
 		others.Label += " (new)"
 		ranges = append(ranges, others)
 	}
+	for i := range ranges {
+		ranges[i].InHook = true
+	}
 	return ranges, nil
 }

@@ -37,6 +37,8 @@ type Range struct {
 	Base string
 	// Title is that of the pull request, which a squash makes the subject.
 	Title string
+	// InHook is set where a push waits for the verdict.
+	InHook bool
 }
 
 // Run judges every commit of a range against its own tree, oldest first.
@@ -60,6 +62,7 @@ func Run(ctx context.Context, repo Repo, r Range) (*Report, error) {
 	defer s.close()
 	policy := repo.defaultPolicy()
 	s.tips, s.fallback = r.Tips, func() (*gate.Policy, error) { return policy, nil }
+	s.depth = r.depth(len(commits))
 	w := &walk{session: s, report: report, commits: commits, children: map[string]int{}}
 	shallow := s.shallow()
 	for _, c := range commits {
@@ -84,6 +87,17 @@ func Run(ctx context.Context, repo Repo, r Range) (*Report, error) {
 		return nil, err
 	}
 	return report, w.listDecisions()
+}
+
+// depth says how many of the fixes in history are read for a range of so many commits.
+func (r Range) depth(commits int) fixindex.Depth {
+	switch {
+	case r.InHook:
+		return fixindex.Logged
+	case commits <= fixindex.MaxShortRange:
+		return fixindex.ByFile
+	}
+	return fixindex.All
 }
 
 // deepenHint is the mend for history that a clone lacks.

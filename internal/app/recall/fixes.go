@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/index/record"
 	"github.com/errlog-dev/errlog/internal/text/hint"
@@ -19,26 +20,31 @@ func (m *Memory) fixedIn(ctx context.Context, subjects []subject) map[int][]stri
 	for i, s := range subjects {
 		names[i] = s.name
 	}
-	links, err := fixindex.Touching(ctx, m.p, names, m.Hurried)
+	view, err := m.view(ctx)
+	defer view.Close()
+	var fixes []gate.Fix
+	if err == nil {
+		fixes, err = view.In(ctx, m.headers(), names)
+	}
 	if err != nil {
-		m.records.Warnings = append(m.records.Warnings, "the entries' fix commits were not read: "+hint.Explain(err))
+		m.records.Warnings = append(m.records.Warnings, hint.Explain(err))
 	}
-	if len(links) == 0 {
-		return nil
-	}
-	log, files := m.headers(), map[int][]string{}
-	for _, l := range links {
-		for _, marker := range l.Markers {
-			for _, e := range log.Find(marker).Named() {
-				for _, path := range l.Files {
-					if slices.Contains(names, path) && !slices.Contains(files[e.Line], path) {
-						files[e.Line] = append(files[e.Line], path)
-					}
-				}
+	files := map[int][]string{}
+	for _, f := range fixes {
+		for _, path := range f.Files {
+			if f.Entry != nil && slices.Contains(names, path) && !slices.Contains(files[f.Entry.Line], path) {
+				files[f.Entry.Line] = append(files[f.Entry.Line], path)
 			}
 		}
 	}
 	return files
+}
+
+func (m *Memory) view(ctx context.Context) (*fixindex.View, error) {
+	if m.Hurried {
+		return fixindex.Cached(m.p), nil
+	}
+	return fixindex.AtHead(ctx, m.p, fixindex.Logged, nil)
 }
 
 // headers is as much of the log as markers go by, which spares reading it.

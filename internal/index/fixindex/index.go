@@ -1,5 +1,6 @@
-// Package fixindex links entries to the commits that fixed them, by the markers in
-// commit messages. What it derives is cached in the clone's git folder.
+// Package fixindex finds the fixes in a repository's history: the commits that name
+// an entry, and those whose message calls them a fix. What it derives is cached in
+// the clone's git folder.
 package fixindex
 
 import (
@@ -9,11 +10,11 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/gate/undo"
 	"github.com/errlog-dev/errlog/internal/index/cache"
+	"github.com/errlog-dev/errlog/internal/index/gitlog"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
@@ -28,49 +29,80 @@ const (
 	maxTips  = 32
 )
 
-// Link is a commit that has a marker or is a revert.
-type Link = gate.Link
+// Depth is how much of the history's contents an Index reads.
+type Depth int
 
-// keysOf lists what a link is found by.
-func keysOf(l *Link) []undo.Key {
-	keys := l.Fix.Keys()
-	for _, path := range l.Files {
-		keys = append(keys, pathKey(path))
-	}
-	return keys
+const (
+	// Logged is for a hook. It reads the commits that may name an entry, and past fixes only if they are few.
+	Logged Depth = iota
+	// All reads every fix.
+	All
+	// ByFile is for a short range. Where All would have much to read, it saves
+	// nothing, and reads the fixes to a file only when Load is given that file.
+	ByFile
+)
+
+// link is a commit that the index holds.
+type link struct {
+	gate.Link
+	position int // in the graph
+	// complete is true if its tests are read too, as those of a logged fix must be.
+	complete bool
+
+	// These serve only while it is being read.
+	commit     *git.Commit
+	unbound    bool
+	changesLog bool
+	hasLines   bool
+	logBlobs   []string // the versions of the log's files that it changes
+	included   bool     // an entry names it in COMMIT
 }
 
-// Index holds the links among the ancestors of some tips.
+// Index holds the links among the ancestors of some tips. It is for one goroutine at a time.
 type Index struct {
-	repo   git.Repo
-	common safefile.Dir
-	state  safefile.Dir
-	policy *gate.Policy
-	// Shallow lists the commits at which a shallow clone's history is cut.
-	Shallow []string
+	// Depth is Logged unless it is set.
+	Depth Depth
 	// Progress, if set, is told how the reading of fix commits goes.
 	Progress func(done, total int)
+	// Shallow lists the commits at which a shallow clone's history is cut.
+	Shallow []string
+	// PutOff is the number of past fixes that this run found, and left for later.
+	PutOff int
+
+	repo    git.Repo
+	objects *git.Objects // nil where git must not be run
+	logs    *gitlog.Reader
+	common  safefile.Dir
+	folder  safefile.Dir
+	policy  *gate.Policy
 
 	identity string
 	old, new segment
+	state    state
+	graph    *graph   // nil until it is needed
 	wanted   []string // the tips that Extend was given
+	lazy     *lazy    // set while Depth is ByFile and there is much to read
 
-	// Read when a change first undoes something.
-	graph      *graph
-	everything []*Link
+	reachedFrom string // the commit that was last asked about, and its ancestors
+	reached     []bool
 }
 
-// Open reads the cache, and runs nothing. Close the index when done.
-func Open(repo git.Repo, commonDir string, policy *gate.Policy) *Index {
-	x := &Index{repo: repo, common: safefile.Dir(commonDir), state: project.StateIn(commonDir), policy: policy}
+// Open reads the cache, and runs nothing. With no objects, it only ever answers from the cache. Close the index when done.
+func Open(repo git.Repo, objects *git.Objects, commonDir string, policy *gate.Policy) *Index {
+	x := &Index{repo: repo, objects: objects, common: safefile.Dir(commonDir), folder: project.StateIn(commonDir), policy: policy}
+	x.logs = gitlog.NewReader(objects, policy.Log, x.folder)
 	shallow, _ := x.common.Read("shallow", 64<<20) // absent in a full clone
 	x.Shallow = strings.Fields(string(shallow))
 	// A clone that is deepened gains ancestors below the tips that were scanned.
-	x.identity = fmt.Sprint(cache.Build(), x.Shallow, policy.Log.File, policy.Log.Rules, policy.Log.Notes, policy.Gate.Docs)
-	x.old = readSegment(cache.Load(x.state, oldFile, x.identity))
-	x.new = readSegment(cache.Load(x.state, newFile, x.newIdentity()))
+	x.identity = fmt.Sprint(cache.Build(), undo.Version, x.Shallow, policy.Log.File, policy.Log.Rules, policy.Log.Notes, policy.Gate.Docs)
+	var oldState state
+	x.old, oldState = openSegment(cache.Load(x.folder, oldFile, x.identity))
+	x.new, x.state = openSegment(cache.Load(x.folder, newFile, x.newIdentity()))
 	if x.new.Len() == 0 {
-		x.new.tips = x.old.tips
+		x.state = state{}
+	}
+	if x.new.Len() == 0 && x.old.Len() > 0 {
+		x.state = oldState
 	}
 	return x
 }
@@ -80,114 +112,93 @@ func (x *Index) newIdentity() string { return fmt.Sprint(x.identity, x.old.Sum) 
 
 // Close releases the cache's files.
 func (x *Index) Close() {
+	x.graph = nil
 	x.old.Close()
 	x.new.Close()
 }
 
-// Empty reports whether no commit has a marker.
-func (x *Index) Empty() bool { return x.old.Len() <= 1 && x.new.Len() <= 1 }
-
-// ExtendTo is Extend for one commit that has been read already. The usual case,
-// a commit on top of a scanned one, then needs no walk of the history.
-func (x *Index) ExtendTo(ctx context.Context, objects *git.Objects, tip *git.Commit) error {
-	known := func(id string) bool { return slices.Contains(x.new.tips, id) }
-	// A message in another encoding is for git to convert.
-	if known(tip.ID) || len(tip.Parents) != 1 || !known(tip.Parent()) || !utf8.ValidString(tip.Message) {
-		return x.Extend(ctx, objects, tip.ID)
-	}
-	x.wanted = []string{tip.ID}
-	links, err := x.link(ctx, objects, []*git.Commit{tip})
-	if err != nil {
-		return err
-	}
-	x.new.tips = slices.DeleteFunc(x.new.tips, func(id string) bool { return id == tip.Parent() })
-	return x.save(ctx, objects, links)
+// Empty reports whether no fix is known.
+func (x *Index) Empty() bool {
+	return x.old.Len() <= firstLinkRow && x.new.Len() <= firstLinkRow && x.lazy == nil
 }
 
-// Extend brings in the ancestors of tips that have not been scanned.
-func (x *Index) Extend(ctx context.Context, objects *git.Objects, tips ...string) error {
-	x.wanted = tips
-	revs := slices.DeleteFunc(slices.Clone(tips), func(id string) bool { return slices.Contains(x.new.tips, id) })
-	if len(revs) == 0 {
+// Unread is the number of past fixes that hooks have left for later.
+func (x *Index) Unread() int { return x.state.unread }
+
+func (x *Index) loadGraph() error {
+	if x.graph != nil {
 		return nil
 	}
-	for _, id := range x.new.tips {
-		revs = append(revs, "^"+id)
-	}
-	links, err := x.scan(ctx, objects, revs)
-	if err != nil {
+	older, oldErr := x.old.nodes()
+	recent, newErr := x.new.nodes()
+	if err := errors.Join(oldErr, newErr); err != nil {
 		return err
 	}
-	return x.save(ctx, objects, links)
-}
-
-func (x *Index) save(ctx context.Context, objects *git.Objects, links []*Link) error {
-	if err := x.add(links); !errors.Is(err, cache.ErrDamaged) {
-		return err
-	}
-	return x.rebuild(ctx, objects)
-}
-
-func (x *Index) rebuild(ctx context.Context, objects *git.Objects) error {
-	x.Close()
-	x.new.tips = nil
-	_ = os.Remove(x.state.Path(oldFile))
-	return x.Extend(ctx, objects, x.wanted...)
-}
-
-// add saves links and the wanted tips. The cache may be read-only: the index then lives in memory.
-func (x *Index) add(links []*Link) error {
-	tips := slices.Concat(x.wanted, x.new.tips)
-	tips = tips[:min(len(tips), max(maxTips, len(x.wanted)))]
-	recent, err := x.new.all()
-	if err != nil {
-		return err
-	}
-	recent = distinct(recent, links)
-	x.new.Close()
-	x.new = newSegment(x.newIdentity(), tips, recent)
-	if x.new.Size() > foldSize {
-		older, err := x.old.all()
-		if err != nil {
-			return err
-		}
-		x.old.Close()
-		x.old = newSegment(x.identity, tips, distinct(older, recent))
-		x.new = newSegment(x.newIdentity(), tips, nil)
-		_ = x.old.Save(x.state, oldFile)
-	}
-	_ = x.new.Save(x.state, newFile)
+	x.graph = &graph{older, slices.Clone(recent)}
 	return nil
 }
 
-// distinct joins lists. A commit is scanned again when the tip above it is forgotten.
-func distinct(lists ...[]*Link) []*Link {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Concat(lists...), func(l *Link) bool {
-		again := seen[l.Commit]
-		seen[l.Commit] = true
-		return again
+// mended does a step. If the cache turns out damaged, it makes that anew and does the step again.
+// With no objects to read, that is left to the next commit, and the step sees an empty index.
+func (x *Index) mended(ctx context.Context, step func() error) error {
+	if err := step(); !errors.Is(err, cache.ErrDamaged) {
+		return err
+	}
+	x.Close()
+	x.old, _ = openSegment(x.old.File)
+	x.new, _ = openSegment(x.new.File)
+	x.state, x.lazy, x.reachedFrom = state{head: x.state.head}, nil, ""
+	if x.objects != nil {
+		_ = os.Remove(x.folder.Path(oldFile))
+		if err := x.extend(ctx); err != nil {
+			return err
+		}
+	}
+	return step()
+}
+
+// save adds links, and writes the graph and the state. Set allRead once no past fix is left for later.
+// The cache may be read-only: the index then lives in memory.
+func (x *Index) save(links []*link, allRead bool) error {
+	recent, err := x.new.appendAll(nil)
+	if err != nil {
+		return err
+	}
+	recent = append(recent, links...)
+	// The marks of unread fixes may be in the old segment.
+	fold := allRead && x.state.unread > 0
+	if fold {
+		x.state.unread = 0
+	}
+	x.new.Close()
+	if !fold && len(x.graph.new) < foldSize {
+		x.new = newSegment(x.newIdentity(), x.state, x.graph.new, latest(recent))
+	}
+	if x.new.Len() == 0 || x.new.Size() > foldSize {
+		all, err := x.old.appendAll(nil)
+		if err != nil {
+			return err
+		}
+		nodes := x.graph.whole(allRead)
+		x.old.Close()
+		x.old = newSegment(x.identity, x.state, nodes, latest(append(all, recent...)))
+		x.new = newSegment(x.newIdentity(), x.state, nil, nil)
+		x.graph = &graph{old: nodes}
+		_ = x.old.Save(x.folder, oldFile)
+	}
+	_ = x.new.Save(x.folder, newFile)
+	return nil
+}
+
+// latest puts links in the order of history, and keeps one of each commit: the one that was read in full.
+func latest(links []*link) []*link {
+	slices.SortStableFunc(links, func(a, b *link) int {
+		if a.position != b.position || a.complete == b.complete {
+			return a.position - b.position
+		} else if a.complete {
+			return -1
+		}
+		return 1
 	})
-}
-
-// read gets links from both segments. If one is damaged it builds the cache anew,
-// or with no objects to read, leaves that to the next commit.
-func (x *Index) read(ctx context.Context, objects *git.Objects, from func(segment) ([]*Link, error)) ([]*Link, error) {
-	both := func() ([]*Link, error) {
-		older, oldErr := from(x.old)
-		recent, newErr := from(x.new)
-		return distinct(older, recent), errors.Join(oldErr, newErr)
-	}
-	if links, damage := both(); damage == nil || objects == nil {
-		return links, nil
-	}
-	if err := x.rebuild(ctx, objects); err != nil {
-		return nil, err
-	}
-	return both()
-}
-
-// Find lists the links, on any branch, that are filed under one of the keys.
-func (x *Index) Find(ctx context.Context, objects *git.Objects, keys []undo.Key) ([]*Link, error) {
-	return x.read(ctx, objects, func(s segment) ([]*Link, error) { return s.find(keys) })
+	return slices.CompactFunc(links, func(a, b *link) bool { return a.position == b.position })
 }

@@ -1,5 +1,7 @@
 package fixindex
 
+// This file answers questions about the links.
+
 import (
 	"context"
 	"slices"
@@ -7,99 +9,135 @@ import (
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/gate/undo"
-	"github.com/errlog-dev/errlog/internal/index/gitlog"
-	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/sys/git"
 )
 
-// Commit is one that names an entry.
-type Commit struct {
-	ID      string   `json:"commit"`
-	Subject string   `json:"subject"`
-	Files   []string `json:"files"`
+// find lists the links, on any branch, that have one of the keys, oldest first.
+func (x *Index) find(ctx context.Context, keys []uint64) (links []*link, err error) {
+	links, err = x.old.appendFound(nil, keys)
+	if err == nil {
+		links, err = x.new.appendFound(links, keys)
+	}
+	if err == nil && x.lazy != nil {
+		var postponed []*link
+		postponed, err = x.findLazily(ctx, keys)
+		links = append(links, postponed...)
+	}
+	return latest(links), err
 }
 
-// atHead returns what pick keeps of the links among HEAD's ancestors, oldest first.
-func atHead(ctx context.Context, p *project.Project, progress func(done, total int), pick func(*Index, *git.Objects) ([]*Link, error)) ([]*Link, error) {
-	if !p.InGit {
-		return nil, nil
-	}
-	common, err := p.CommonDir()
-	if err != nil {
-		return nil, err
-	}
-	objects, err := p.Git.Objects(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer objects.Close()
-	head, err := objects.Read(gate.MaxMessage, "HEAD")
-	if err != nil || head[0].ID == "" {
-		return nil, err
-	}
-	x := Open(p.Git, common, p.Config.Policy())
-	defer x.Close()
-	x.Progress = progress
-	if err := x.ExtendTo(ctx, objects, head[0].Commit()); err != nil {
-		return nil, err
-	}
-	links, err := pick(x, objects)
-	if err != nil || len(links) == 0 {
-		return nil, err
-	}
-	return x.ancestors(ctx, head[0].ID, links)
-}
-
-// Commits lists the commits up to HEAD whose markers name an entry, oldest first.
-func Commits(ctx context.Context, p *project.Project, log entry.Log, e *entry.Entry, progress func(done, total int)) ([]Commit, error) {
-	// Most markers are the whole AREA of another entry, which shows without a search of the log.
-	others := map[string]bool{}
-	for other := range log.All() {
-		others[entry.Key(other.Area)] = true
-	}
-	delete(others, entry.Key(e.Area))
-	links, err := atHead(ctx, p, progress, func(x *Index, objects *git.Objects) ([]*Link, error) {
-		history := gate.History{Log: log, LogAt: gitlog.NewReader(objects, p.Config.Log, x.state).Old}
-		links, err := x.read(ctx, objects, segment.all)
-		return slices.DeleteFunc(links, func(l *Link) bool {
-			return !slices.ContainsFunc(l.Markers, func(marker string) bool {
-				if others[entry.Key(marker)] {
-					return false
-				}
-				// To read an old log for each marker that fits another entry would take too long.
-				today := log.Find(marker).Named()
-				return (len(today) == 0 || slices.Contains(today, e)) && slices.Contains(history.Named(l.Commit, marker), e)
-			})
-		}), err
+// ask runs a look-up, on a mended cache if need be.
+func (x *Index) ask(ctx context.Context, lookUp func() ([]*link, error)) ([]*gate.Link, error) {
+	var links []*link
+	err := x.mended(ctx, func() (err error) {
+		links, err = lookUp()
+		return err
 	})
-	commits := make([]Commit, len(links))
-	for i, l := range links {
-		commits[i] = Commit{l.Commit, l.Subject, append([]string{}, l.Files...)}
-	}
-	return commits, err
+	return plain(links), err
 }
 
-// PathKeys gives the keys under which the links that changed these files are found.
-func PathKeys(paths []string) []undo.Key {
-	keys := make([]undo.Key, len(paths))
+func plain(links []*link) []*gate.Link {
+	list := make([]*gate.Link, len(links))
+	for i, l := range links {
+		list[i] = &l.Link
+	}
+	return list
+}
+
+// Find lists the links, on any branch, that are filed under one of the lines.
+func (x *Index) Find(ctx context.Context, lines []undo.Key) ([]*gate.Link, error) {
+	keys := make([]uint64, len(lines))
+	for i, line := range lines {
+		keys[i] = uint64(line)
+	}
+	return x.ask(ctx, func() ([]*link, error) { return x.find(ctx, keys) })
+}
+
+// Touching lists the links, on any branch, that changed one of the files.
+func (x *Index) Touching(ctx context.Context, paths []string) ([]*gate.Link, error) {
+	return x.ask(ctx, func() ([]*link, error) { return x.find(ctx, fileKeys(paths)) })
+}
+
+func fileKeys(paths []string) []uint64 {
+	keys := make([]uint64, len(paths))
 	for i, path := range paths {
-		keys[i] = pathKey(path)
+		keys[i] = fileKey(path)
 	}
 	return keys
 }
 
-// Touching lists the commits with markers that changed any of the paths. With quick
-// set it runs nothing and trusts the cache as it stands, which may know other branches too.
-func Touching(ctx context.Context, p *project.Project, paths []string, quick bool) ([]*Link, error) {
-	pick := func(x *Index, objects *git.Objects) ([]*Link, error) { return x.Find(ctx, objects, PathKeys(paths)) }
-	if !quick {
-		return atHead(ctx, p, nil, pick)
+// Related lists all that a gate.History needs to judge some links and entries: those of the links that
+// a commit reaches, the other links that name the same entries, and the reverts of any, oldest first.
+func (x *Index) Related(ctx context.Context, commit string, log entry.Log, links []*gate.Link, entries []*entry.Entry) ([]*gate.Link, error) {
+	return x.ask(ctx, func() ([]*link, error) {
+		var keys []uint64
+		for _, l := range links {
+			keys = append(keys, commitKey(l.Commit))
+		}
+		found, err := x.withReverts(ctx, commit, keys)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range append(gate.NewHistory(plain(found), log).Entries(), entries...) {
+			keys = appendEntryKeys(keys, e)
+		}
+		for _, l := range found {
+			for _, ref := range l.Entries {
+				keys = appendAreaKeys(keys, ref.Area) // what the entry was called then
+			}
+		}
+		return x.withReverts(ctx, commit, keys)
+	})
+}
+
+// withReverts finds the links that a commit reaches, with their reverts and what those revert.
+func (x *Index) withReverts(ctx context.Context, commit string, keys []uint64) ([]*link, error) {
+	var all []*link
+	asked := map[uint64]bool{}
+	for len(keys) > 0 {
+		found, err := x.find(ctx, keys)
+		if err == nil {
+			found, err = x.reachedBy(commit, found)
+		}
+		if err != nil {
+			return nil, err
+		}
+		all, keys = append(all, found...), nil
+		next := func(k uint64) {
+			if !asked[k] {
+				asked[k] = true
+				keys = append(keys, k)
+			}
+		}
+		for _, l := range found {
+			next(revertOfKey(l.Commit))
+			if l.Reverts != "" {
+				next(commitKey(l.Reverts))
+			}
+			for _, path := range l.Files {
+				next(revertKey(path)) // a revert of a rebased commit names another id
+			}
+		}
 	}
-	common, err := p.CommonDir()
-	if err != nil {
+	all = latest(all)
+	if x.lazy == nil {
+		return all, nil
+	}
+	unbound := slices.DeleteFunc(slices.Clone(all), func(l *link) bool { return !l.unbound })
+	err := x.bind(unbound)
+	x.lazy.file(unbound)
+	return all, err
+}
+
+// reachedBy keeps the links that are a commit or its ancestors.
+func (x *Index) reachedBy(commit string, links []*link) ([]*link, error) {
+	if len(links) == 0 {
+		return nil, nil
+	}
+	if err := x.loadGraph(); err != nil {
 		return nil, err
 	}
-	x := Open(p.Git, common, p.Config.Policy())
-	defer x.Close()
-	return pick(x, nil)
+	if x.reachedFrom != commit {
+		x.reachedFrom, x.reached = commit, x.graph.reached(commit)
+	}
+	return slices.DeleteFunc(links, func(l *link) bool { return l.position >= len(x.reached) || !x.reached[l.position] }), nil
 }

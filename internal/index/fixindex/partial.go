@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -16,17 +17,40 @@ import (
 // ErrUnfetched is the error for fix commits that a partial clone could not fetch.
 var ErrUnfetched = errors.New("this clone is partial, and the contents of its fix commits could not be fetched")
 
-func (x *Index) partial() bool {
+// Partial reports whether git fetches old contents on demand. Past fixes are then left out.
+func (x *Index) Partial() bool {
 	packs, _ := os.ReadDir(x.common.Path("objects/pack"))
 	return slices.ContainsFunc(packs, func(f os.DirEntry) bool { return strings.HasSuffix(f.Name(), ".promisor") })
 }
 
+// treeless reports whether a partial clone lacks even the trees of old commits.
+func (x *Index) treeless(ctx context.Context) bool {
+	if !x.Partial() {
+		return false
+	}
+	filters, _ := x.repo.Settings(ctx, `^remote\..*\.partialclonefilter$`) // a failure shows in the next call
+	return slices.ContainsFunc(slices.Collect(maps.Values(filters)), func(filter string) bool { return strings.Contains(filter, "tree:") })
+}
+
 // prefetch gets the blobs that are missing in one request, where reading them would
 // make one each. Git has no command for that, but does it before it packs objects.
-func (x *Index) prefetch(ctx context.Context, ids []string) error {
-	if len(ids) == 0 || !x.partial() {
+func (x *Index) prefetch(ctx context.Context, links []*link) error {
+	if len(links) == 0 || !x.Partial() {
 		return nil
 	}
+	var ids, commits []string
+	for _, l := range links {
+		ids = append(append(ids, l.logBlobs...), BlobIDs(l.commit.Changes)...)
+		commits = append(commits, l.Commit)
+	}
+	logs, err := x.logIDs(commits)
+	if err != nil {
+		return err
+	}
+	for _, log := range logs {
+		ids = append(ids, log.main)
+	}
+	ids = slices.DeleteFunc(ids, func(id string) bool { return id == "" })
 	return x.repo.Stream(ctx, strings.NewReader(strings.Join(ids, "\n")+"\n"), func(pack *bufio.Reader) error {
 		_, err := io.Copy(io.Discard, pack)
 		return err
@@ -35,7 +59,7 @@ func (x *Index) prefetch(ctx context.Context, ids []string) error {
 
 // unfetched explains git's failure to read old commits, if a partial clone may be the cause.
 func (x *Index) unfetched(err error) error {
-	if x.partial() {
+	if x.Partial() {
 		return fmt.Errorf("%w: %w", ErrUnfetched, err)
 	}
 	return err

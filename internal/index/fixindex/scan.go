@@ -1,135 +1,306 @@
 package fixindex
 
+// This file walks the history, and picks the commits whose contents are worth reading.
+
 import (
+	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
-	"github.com/errlog-dev/errlog/gate/undo"
 	"github.com/errlog-dev/errlog/internal/sys/git"
-	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/sys/parallel"
 )
 
 const (
-	// maxFixFiles is the number of code files past which a commit is a sweep, and no one fix.
-	maxFixFiles = 100
-	// batch is the number of commits that git compares between two reports of progress.
-	batch = 500
+	// fewPast is the number of past fixes that a hook reads itself, in a few milliseconds.
+	fewPast = 20
+	// manyFixes is the number from which reading them all takes longer than finding those of a few files.
+	manyFixes = 300
 )
 
-func (x *Index) scan(ctx context.Context, objects *git.Objects, revs []string) ([]*Link, error) {
-	// The patterns only spare reading most commits; gate.LinkOf decides. A scanned tip may have been pruned.
-	commits, err := x.repo.Commits(ctx, revs, "--ignore-missing", "--no-merges", "--reverse",
-		"--basic-regexp", "--regexp-ignore-case", "--grep=area *:", "--grep=log *:", "--grep=^This reverts commit ")
-	if err != nil {
-		return nil, err
-	}
-	return x.link(ctx, objects, commits)
-}
-
-// link reads those of the commits that link to something.
-func (x *Index) link(ctx context.Context, objects *git.Objects, commits []*git.Commit) ([]*Link, error) {
-	var links []*Link
-	commits = slices.DeleteFunc(commits, func(c *git.Commit) bool {
-		l := gate.LinkOf(gate.Stored{ID: c.ID, Message: c.Message})
-		if l != nil {
-			links = append(links, l)
+// ExtendTo is Extend for HEAD, which has been read already. The usual case, a
+// commit on top of a scanned one, then needs no walk of the history and no process.
+func (x *Index) ExtendTo(ctx context.Context, head *git.Commit) error {
+	x.wanted = []string{head.ID}
+	return x.mended(ctx, func() error {
+		known := func(id string) bool { return slices.Contains(x.state.tips, id) }
+		moved := x.state.head != head.ID
+		x.state.head = head.ID
+		switch {
+		case known(head.ID) && moved:
+			return x.take(ctx, nil, nil)
+		// A message in another encoding is for git to convert.
+		case known(head.ID), len(head.Parents) != 1, !known(head.Parent()), !utf8.ValidString(head.Message):
+			return x.extend(ctx)
 		}
-		return l == nil
-	})
-	for from := 0; from < len(commits); from += batch {
-		x.tell(from, len(commits))
-		to := min(from+batch, len(commits))
-		if err := x.fill(ctx, objects, commits[from:to], links[from:to], func(i int) { x.tell(from+i+1, len(commits)) }); err != nil {
-			return nil, err
-		}
-	}
-	return links, nil
-}
-
-func (x *Index) tell(done, total int) {
-	if x.Progress != nil {
-		x.Progress(done, total)
-	}
-}
-
-// fill gives each commit's link its files and its lines.
-func (x *Index) fill(ctx context.Context, objects *git.Objects, commits []*git.Commit, links []*Link, done func(i int)) error {
-	if err := x.repo.FillChanges(ctx, commits); err != nil {
-		return x.unfetched(err)
-	}
-	var ids []string
-	for i, c := range commits {
-		code := slices.DeleteFunc(c.Changes, func(ch git.Change) bool { return !x.policy.IsCode(ch.Path) })
-		// A first commit, or the cut of a shallow clone, seems to add everything.
-		if len(code) > maxFixFiles || len(c.Parents) == 0 {
-			code = nil
-		}
-		for _, ch := range code {
-			links[i].Files = append(links[i].Files, ch.Path)
-		}
-		c.Changes = slices.DeleteFunc(code, func(ch git.Change) bool { return !Compared(ch) })
-		ids = append(ids, BlobIDs(c.Changes)...)
-	}
-	if err := x.prefetch(ctx, ids); err != nil {
-		return x.unfetched(err)
-	}
-	objects.Ask(ids...)
-	for i, c := range commits {
-		edits, err := NextEdits(objects, c.Changes)
+		logs, err := x.logIDs([]string{head.ID, head.Parent()})
 		if err != nil {
 			return err
 		}
-		links[i].Fix = undo.NewFix(edits)
-		done(i)
-	}
-	return nil
+		return x.take(ctx, []*git.Commit{head}, map[string]bool{head.ID: logs[0] != logs[1]})
+	})
 }
 
-// Compared reports whether a change to a code file can hold a fix, or undo one.
-func Compared(c git.Change) bool { return c.OldID != c.ID && undo.Guards(c.Path) }
+// Extend brings in the ancestors of tips that have not been scanned.
+func (x *Index) Extend(ctx context.Context, tips ...string) error {
+	x.wanted = tips
+	return x.mended(ctx, func() error { return x.extend(ctx) })
+}
 
-// BlobIDs lists the objects to ask for before NextEdits.
-func BlobIDs(changes []git.Change) []string {
-	var ids []string
-	for _, c := range changes {
-		for _, id := range [...]string{c.OldID, c.ID} {
-			if !git.IsZero(id) {
-				ids = append(ids, id)
-			}
+func (x *Index) extend(ctx context.Context) error {
+	revs := slices.DeleteFunc(slices.Clone(x.wanted), func(id string) bool { return slices.Contains(x.state.tips, id) })
+	if len(revs) == 0 {
+		if x.catchesUp() {
+			return x.take(ctx, nil, nil)
+		}
+		return nil
+	}
+	for _, id := range x.state.tips {
+		revs = append(revs, "^"+id)
+	}
+	var changesLog map[string]bool
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		changesLog, err = x.logChanges(ctx, revs)
+		return err
+	})
+	// A scanned tip may have been pruned.
+	commits, err := x.repo.Commits(ctx, revs, "--ignore-missing", "--topo-order", "--reverse")
+	if waitErr := group.Wait(); err != nil || waitErr != nil {
+		return x.unfetched(cmp.Or(err, waitErr))
+	}
+	return x.take(ctx, commits, changesLog)
+}
+
+// catchesUp reports whether this run reads the past fixes that hooks left for later.
+func (x *Index) catchesUp() bool { return x.state.unread > 0 && x.Depth != Logged && x.lazy == nil }
+
+// logChanges lists the commits that change the log. One of them may make an entry FIXED with no word in its message.
+func (x *Index) logChanges(ctx context.Context, revs []string) (map[string]bool, error) {
+	if x.treeless(ctx) {
+		return nil, nil // each commit would be a request to the remote
+	}
+	ids, err := x.repo.Changing(ctx, revs, x.policy.Log.File, x.policy.Log.Dir())
+	changes := make(map[string]bool, len(ids))
+	for _, id := range ids {
+		changes[id] = true
+	}
+	return changes, err
+}
+
+// logID stands for one version of the log: the ids of its main file and of its folder.
+type logID struct{ main, folder string }
+
+// logIDs reads the trees that hold the log, and not the log itself.
+func (x *Index) logIDs(commits []string) ([]logID, error) {
+	folder, base := path.Split(x.policy.Log.File)
+	names := make([]string, len(commits))
+	for i, id := range commits {
+		names[i] = id + ":" + folder
+	}
+	x.objects.Ask(names...)
+	ids := make([]logID, len(commits))
+	for i := range ids {
+		tree, err := x.objects.Next(maxTree)
+		if err != nil {
+			return nil, err
+		}
+		ids[i] = logID{tree.Child(base), tree.Child(path.Base(x.policy.Log.Dir()))}
+	}
+	return ids, nil
+}
+
+// take adds commits, parents first, to the graph. It reads as many of their fixes as Depth asks for.
+func (x *Index) take(ctx context.Context, commits []*git.Commit, changesLog map[string]bool) error {
+	if err := x.loadGraph(); err != nil {
+		return err
+	}
+	// An error leaves the index as it was, so that a partial clone can go on with what it has.
+	grown := &graph{x.graph.old, slices.Clone(x.graph.new)}
+	links := candidates(grown, commits, changesLog)
+	isPast := func(l *link) bool { return !l.complete && !l.Revert }
+	past := slices.DeleteFunc(slices.Clone(links), func(l *link) bool { return !isPast(l) })
+	catchesUp := x.catchesUp()
+	switch {
+	case len(past) > 0 && x.Partial():
+		links, past = slices.DeleteFunc(links, isPast), nil
+	case x.Depth == Logged && len(past) > fewPast:
+		links = slices.DeleteFunc(links, isPast)
+	default:
+		past = nil
+	}
+	if catchesUp {
+		earlier, err := x.linksAt(ctx, grown.unread())
+		if err != nil {
+			return err
+		}
+		links = append(earlier, links...)
+	}
+	lazily := x.lazy != nil || (x.Depth == ByFile && len(links) > manyFixes)
+	links, err := x.read(ctx, links, lazily)
+	if err != nil {
+		return err
+	}
+
+	for _, l := range past {
+		grown.markUnread(l.position)
+	}
+	x.graph, x.reachedFrom = grown, ""
+	x.PutOff += len(past)
+	x.state.unread += len(past)
+	x.state.tips = x.nextTips(commits)
+	if lazily {
+		x.postpone(links)
+		return nil
+	}
+	return x.save(links, catchesUp)
+}
+
+// nextTips puts the wanted tips first, and drops the old ones that are known to be their ancestors.
+func (x *Index) nextTips(scanned []*git.Commit) []string {
+	covered := map[string]bool{}
+	for _, c := range scanned[max(0, len(scanned)-maxTips):] {
+		covered[c.Parent()] = true
+	}
+	tips := slices.Clone(x.wanted)
+	for _, id := range x.state.tips {
+		if !covered[id] && !slices.Contains(x.wanted, id) && len(tips) < maxTips {
+			tips = append(tips, id)
 		}
 	}
-	return ids
+	return tips
 }
 
-// NextEdits takes the contents of changed files. It leaves out those that are binary or too large.
-func NextEdits(objects *git.Objects, changes []git.Change) ([]undo.Edit, error) {
-	var edits []undo.Edit
-	for _, c := range changes {
-		var sides [2]string
-		readable := true
-		for i, id := range [...]string{c.OldID, c.ID} {
-			if git.IsZero(id) {
-				continue
+// candidates adds the commits that are new to a graph, and returns those that may be fixes or take one out.
+func candidates(g *graph, commits []*git.Commit, changesLog map[string]bool) []*link {
+	position := g.position
+	var positions map[uint64]int
+	if len(commits) > 1 {
+		positions = make(map[uint64]int, g.len()+len(commits))
+		for i := range g.len() {
+			positions[g.number(i)] = i + 1
+		}
+		position = func(id string) int { return positions[number(id)] - 1 }
+	}
+	links := make([]*link, len(commits))
+	for i, c := range commits {
+		// A commit is listed again when the tip above it has been forgotten.
+		if position(c.ID) >= 0 {
+			continue
+		}
+		parents := make([]int, len(c.Parents))
+		for n, id := range c.Parents {
+			parents[n] = position(id)
+		}
+		at := g.add(number(c.ID), parents)
+		if positions != nil {
+			positions[number(c.ID)] = at + 1
+		}
+		if len(c.Parents) <= 1 {
+			links[i] = &link{position: at, commit: c, changesLog: changesLog[c.ID]}
+		}
+	}
+	parallel.Runs(len(links), 512, func(from, to int) {
+		for i := from; i < to; i++ {
+			if links[i] != nil && !links[i].readMessage() {
+				links[i] = nil
 			}
-			blob, err := objects.Next(undo.MaxFile)
-			if err != nil {
+		}
+	})
+	return slices.DeleteFunc(links, func(l *link) bool { return l == nil })
+}
+
+// readMessage reports whether the commit is worth reading.
+func (l *link) readMessage() bool {
+	l.Link = *gate.LinkOf(l.commit.ID, gate.ParseMessage(l.commit.Message))
+	l.unbound = len(l.Markers) > 0 || l.changesLog
+	l.complete = l.unbound || l.Revert
+	return l.complete || l.Past
+}
+
+// linksAt reads the messages of commits that were scanned before. Those that have been pruned are left out.
+func (x *Index) linksAt(ctx context.Context, positions []int) ([]*link, error) {
+	if len(positions) == 0 {
+		return nil, nil
+	}
+	names := make([]string, len(positions))
+	at := make(map[uint64]int, len(positions))
+	for i, position := range positions {
+		names[i], at[x.graph.number(position)] = x.graph.name(position), position
+	}
+	commits, err := x.repo.Commits(ctx, names, "--ignore-missing", "--no-walk=unsorted")
+	links := make([]*link, len(commits))
+	parallel.Runs(len(links), 512, func(from, to int) {
+		for i := from; i < to; i++ {
+			links[i] = &link{position: at[number(commits[i].ID)], commit: commits[i]}
+			links[i].readMessage()
+		}
+	})
+	return links, err
+}
+
+// Include brings in the commits that entries name in COMMIT, whatever their messages say.
+// An id that no scanned commit has, as after a squash, is passed over.
+func (x *Index) Include(ctx context.Context, log entry.Log) error {
+	return x.mended(ctx, func() error {
+		missing, err := x.notIncluded(log)
+		if err != nil || len(missing) == 0 || x.objects == nil {
+			return err
+		}
+		if err := x.loadGraph(); err != nil {
+			return err
+		}
+		var positions []int
+		for i := range x.graph.len() {
+			ids := missing[x.graph.number(i)>>shortShift]
+			if slices.ContainsFunc(ids, func(id string) bool { return strings.HasPrefix(x.graph.name(i), id[:min(len(id), 16)]) }) {
+				positions = append(positions, i)
+			}
+		}
+		links, err := x.linksAt(ctx, positions)
+		if err != nil || len(links) == 0 {
+			return err
+		}
+		for _, l := range links {
+			l.complete, l.included = true, true
+		}
+		links, err = x.read(ctx, links, x.lazy != nil)
+		switch {
+		case err != nil:
+			return err
+		case x.lazy != nil:
+			x.postpone(links)
+			return nil
+		}
+		return x.save(links, false)
+	})
+}
+
+// shortShift leaves of a commit's number what its shortest id says.
+const shortShift = 64 - 4*gate.ShortID
+
+// notIncluded lists the ids in COMMIT that have no complete link, by their first digits.
+func (x *Index) notIncluded(log entry.Log) (map[uint64][]string, error) {
+	missing := map[uint64][]string{}
+	for e := range log.All() {
+		for _, id := range e.CommitIDs() {
+			older, oldErr := x.old.Find(nil, completeKey(id))
+			recent, newErr := x.new.Find(nil, completeKey(id))
+			if err := cmp.Or(oldErr, newErr); err != nil {
 				return nil, err
 			}
-			var ok bool
-			sides[i], ok = Source(blob.Data)
-			readable = readable && ok
-		}
-		if readable {
-			edits = append(edits, undo.Edit{OldPath: c.OldPath, Path: c.Path, Old: sides[0], New: sides[1]})
+			if len(older)+len(recent) == 0 && (x.lazy == nil || x.lazy.byKey[completeKey(id)] == nil) {
+				short := number(id) >> shortShift
+				missing[short] = append(missing[short], id)
+			}
 		}
 	}
-	return edits, nil
-}
-
-// Source gives a file's text, unless it was not read or is binary.
-func Source(data []byte) (string, bool) {
-	src, err := text.Decode(data)
-	return src, data != nil && err == nil && !strings.Contains(src, "\x00")
+	return missing, nil
 }

@@ -1,29 +1,55 @@
 package fixindex
 
+// This file is the layout of the cache's two files.
+
 import (
-	"slices"
-
-	"github.com/cespare/xxhash/v2"
-
-	"github.com/errlog-dev/errlog/gate/undo"
 	"github.com/errlog-dev/errlog/internal/index/cache"
 )
 
-// segment is one of the cache's two files. Its first row lists the scanned tips, and each other row is a link.
-type segment struct {
-	*cache.File
+// A segment's rows are its state, its part of the graph, and then its links.
+const (
+	stateRow = iota
+	graphRow
+	firstLinkRow
+)
+
+// state is what an index knows of its own extent.
+type state struct {
+	// tips are commits whose ancestors have all been scanned, the latest first.
 	tips []string
+	// head is the commit that was last checked out.
+	head string
+	// unread is the number of past fixes that are left for later.
+	unread int
 }
 
-func pathKey(path string) undo.Key { return undo.Key(xxhash.Sum64String(path)) }
+func (s *state) layout(c *cache.Codec) {
+	c.Strings(&s.tips)
+	c.String(&s.head)
+	c.Int(&s.unread)
+}
 
-func layout(l *Link, c *cache.Codec) {
-	c.String(&l.Commit)
-	c.String(&l.Subject)
-	c.String(&l.Reverts)
+func (l *link) layout(c *cache.Codec) {
+	c.Int(&l.position)
+	for _, s := range [...]*string{&l.Commit, &l.Subject, &l.Body, &l.Date, &l.Issue, &l.Reverts} {
+		c.String(s)
+	}
+	for _, flag := range [...]*bool{&l.complete, &l.Past, &l.Revert, &l.Squash} {
+		c.Bool(flag)
+	}
 	c.Strings(&l.Markers)
 	c.Strings(&l.Files)
-	c.Bool(&l.Squash)
+	for i := range cache.Len(c, &l.Entries) {
+		ref := &l.Entries[i]
+		c.String(&ref.Date)
+		c.String(&ref.Area)
+		cache.Hash(c, &ref.Error)
+		cache.Hash(c, &ref.Cause)
+		cache.Hashes(c, &ref.Twins)
+		c.Int(&ref.Seen)
+		c.Bool(&ref.Fixed)
+		c.Bool(&ref.Unmarked)
+	}
 	for i := range cache.Len(c, &l.Fix) {
 		h := &l.Fix[i]
 		c.String(&h.Path)
@@ -34,67 +60,90 @@ func layout(l *Link, c *cache.Codec) {
 		cache.Hashes(c, &h.Dropped)
 		cache.Hashes(c, &h.Brought)
 	}
+	for i := range cache.Len(c, &l.Tests) {
+		test := &l.Tests[i]
+		c.String(&test.Path)
+		c.String(&test.Name)
+		cache.Hashes(c, &test.Lines)
+		c.Bool(&test.New)
+		c.Int(&test.Skips)
+	}
 }
 
-func newSegment(identity string, tips []string, links []*Link) segment {
+// segment is one of the cache's files, and the links that have been read from it.
+type segment struct {
+	*cache.File
+	read map[int]*link
+}
+
+func newSegment(identity string, s state, nodes []byte, links []*link) segment {
 	var first cache.Codec
-	first.Strings(&tips)
-	rows := [][]byte{first.Row}
+	s.layout(&first)
+	rows := [][]byte{stateRow: first.Row, graphRow: nodes}
 	var pointers []cache.Pointer
 	for _, l := range links {
-		for _, k := range keysOf(l) {
-			pointers = append(pointers, cache.Pointer{Key: uint64(k), Row: len(rows)})
+		for _, k := range l.keys() {
+			pointers = append(pointers, cache.Pointer{Key: k, Row: len(rows)})
 		}
 		var c cache.Codec
-		layout(l, &c)
+		l.layout(&c)
 		rows = append(rows, c.Row)
 	}
-	return segment{cache.New(identity, rows, pointers), tips}
+	return segment{cache.New(identity, rows, pointers), map[int]*link{}}
 }
 
-// readSegment empties a file whose tips cannot be read.
-func readSegment(f *cache.File) segment {
-	s := segment{File: f}
-	row, _ := f.Row(0) // a missing row is too short
+// openSegment empties a file whose state cannot be read.
+func openSegment(f *cache.File) (segment, state) {
+	var s state
+	row, _ := f.Row(stateRow) // a missing row is too short
 	c := cache.Reader(row)
-	c.Strings(&s.tips)
+	s.layout(&c)
 	if c.Err() != nil {
 		f.Close()
 	}
-	return s
+	return segment{f, map[int]*link{}}, s
 }
 
-// find returns the links that have any of the keys.
-func (s segment) find(keys []undo.Key) (_ []*Link, err error) {
+func (s segment) nodes() ([]byte, error) {
+	if s.Len() == 0 {
+		return nil, nil
+	}
+	return s.Row(graphRow)
+}
+
+// appendFound adds the links that have any of the keys, some of them more than once.
+func (s segment) appendFound(links []*link, keys []uint64) (_ []*link, err error) {
 	var rows []int
 	for _, k := range keys {
-		rows, err = s.Find(rows, uint64(k))
+		rows, err = s.Find(rows, k)
 		if err != nil {
 			return nil, err
 		}
 	}
-	slices.Sort(rows)
-	return s.links(slices.Compact(rows))
+	return s.appendRows(links, rows)
 }
 
-func (s segment) all() ([]*Link, error) {
+func (s segment) appendAll(links []*link) ([]*link, error) {
 	var rows []int
-	for i := 1; i < s.Len(); i++ {
+	for i := firstLinkRow; i < s.Len(); i++ {
 		rows = append(rows, i)
 	}
-	return s.links(rows)
+	return s.appendRows(links, rows)
 }
 
-func (s segment) links(rows []int) ([]*Link, error) {
-	links := make([]*Link, len(rows))
-	for n, i := range rows {
-		row, _ := s.Row(i) // a damaged row is too short
-		c := cache.Reader(row)
-		links[n] = new(Link)
-		layout(links[n], &c)
-		if err := c.Err(); err != nil {
-			return nil, err
+func (s segment) appendRows(links []*link, rows []int) ([]*link, error) {
+	for _, i := range rows {
+		if s.read[i] == nil {
+			row, _ := s.Row(i) // a damaged row is too short
+			c := cache.Reader(row)
+			l := new(link)
+			l.layout(&c)
+			if err := c.Err(); err != nil {
+				return nil, err
+			}
+			s.read[i] = l
 		}
+		links = append(links, s.read[i])
 	}
 	return links, nil
 }

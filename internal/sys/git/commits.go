@@ -7,6 +7,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Commit is a commit as it is stored.
@@ -15,6 +16,7 @@ type Commit struct {
 	Parents     []string
 	Name, Email string // the author's
 	Time        int64  // when it was authored
+	Zone        string // the author's, as +0100
 	Message     string
 	Changes     []Change // set by FillChanges
 }
@@ -27,10 +29,24 @@ func (c *Commit) Parent() string {
 	return c.Parents[0]
 }
 
+// setTime reads a time as git stores it: seconds, and a zone.
+func (c *Commit) setTime(raw string) {
+	seconds, zone, _ := strings.Cut(strings.TrimSpace(raw), " ")
+	c.Time, _ = strconv.ParseInt(seconds, 10, 64)
+	c.Zone = zone
+}
+
+// Day is the date on which the author made the commit, as 2027-01-02.
+func (c *Commit) Day() string {
+	zone, _ := time.Parse("-0700", c.Zone) // UTC if it cannot be read
+	_, offset := zone.Zone()
+	return time.Unix(c.Time+int64(offset), 0).UTC().Format(time.DateOnly)
+}
+
 // Commits lists what rev-list finds for revs, such as "a" and "^b", under its options.
 func (r Repo) Commits(ctx context.Context, revs []string, options ...string) ([]*Commit, error) {
 	var commits []*Commit
-	args := append([]string{"rev-list", "--encoding=UTF-8", "--format=%P%x00%an%x00%ae%x00%at%x00%B%x00"}, options...)
+	args := append([]string{"rev-list", "--encoding=UTF-8", "--date=raw", "--format=%P%x00%an%x00%ae%x00%ad%x00%B%x00"}, options...)
 	err := r.Stream(ctx, revList(revs), func(out *bufio.Reader) error {
 		for {
 			var f [5]string
@@ -44,8 +60,9 @@ func (r Repo) Commits(ctx context.Context, revs []string, options ...string) ([]
 				f[i] = s[:len(s)-1]
 			}
 			ids := strings.Fields(f[0])[1:] // after the word "commit"
-			time, _ := strconv.ParseInt(f[3], 10, 64)
-			commits = append(commits, &Commit{ID: ids[0], Parents: ids[1:], Name: f[1], Email: f[2], Time: time, Message: f[4]})
+			c := &Commit{ID: ids[0], Parents: ids[1:], Name: f[1], Email: f[2], Message: f[4]}
+			c.setTime(f[3])
+			commits = append(commits, c)
 		}
 	}, append(args, "--stdin")...)
 	return commits, err
@@ -60,21 +77,22 @@ func (o Object) Commit() *Commit {
 	for line := range strings.SplitSeq(head, "\n") {
 		if id, ok := strings.CutPrefix(line, "parent "); ok {
 			c.Parents = append(c.Parents, id)
-		} else if words := strings.Fields(line); strings.HasPrefix(line, "author ") && len(words) > 2 {
-			c.Time, _ = strconv.ParseInt(words[len(words)-2], 10, 64) // the time zone follows it
+		} else if strings.HasPrefix(line, "author ") {
+			c.setTime(line[strings.LastIndexByte(line, '>')+1:])
 		}
 	}
 	return c
 }
 
-// Ancestry lists the commits that tips reach, each with its parents and after them.
-func (r Repo) Ancestry(ctx context.Context, tips []string) ([][]string, error) {
-	out, err := r.Input(ctx, revList(tips), "rev-list", "--parents", "--topo-order", "--reverse", "--stdin")
-	var commits [][]string
-	for line := range strings.Lines(string(out)) {
-		commits = append(commits, strings.Fields(line))
+// Changing lists the commits among revs, merges left out, that change the paths.
+// It looks no further back than the commit that first had one of them.
+func (r Repo) Changing(ctx context.Context, revs []string, paths ...string) ([]string, error) {
+	args := []string{"rev-list", "--ignore-missing", "--full-history", "--remove-empty", "--no-merges", "--stdin", "--"}
+	for _, path := range paths {
+		args = append(args, ":(top,literal)"+path)
 	}
-	return commits, err
+	out, err := r.Input(ctx, revList(revs), args...)
+	return strings.Fields(string(out)), err
 }
 
 // CommitID resolves a revision, or returns nothing if it is no commit here.

@@ -145,3 +145,18 @@ func (tree Object) Blobs() ([]Blob, error) {
 	}
 	return blobs, nil
 }
+
+// Child is the id of what a tree holds under a name. It is empty if there is nothing, or if this is no tree.
+func (tree Object) Child(name string) string {
+	for data, size := tree.Data, len(tree.ID)/2; tree.Type == "tree"; {
+		head, rest, ok := bytes.Cut(data, []byte{0})
+		if !ok || len(rest) < size {
+			break
+		}
+		if _, held, _ := bytes.Cut(head, []byte{' '}); string(held) == name {
+			return hex.EncodeToString(rest[:size])
+		}
+		data = rest[size:]
+	}
+	return ""
+}

@@ -1,0 +1,151 @@
+package fixindex
+
+// This file is the depth ByFile. A CI job has no cache and a short range, and would
+// otherwise spend nearly all its time on fixes to files that the range leaves alone.
+
+import (
+	"cmp"
+	"context"
+	pathpkg "path"
+	"slices"
+	"sort"
+
+	"github.com/errlog-dev/errlog/internal/sys/git"
+)
+
+const (
+	// MaxShortRange is the most commits that a range has for the depth ByFile.
+	MaxShortRange = 100
+	// maxRenames is the number of former names that a file is followed through.
+	maxRenames = 4
+	maxTree    = 64 << 20
+)
+
+// lazy holds links of which only the message and the files are known, until they are looked up.
+type lazy struct {
+	byKey  map[uint64][]*link
+	loaded map[string]bool // by path
+}
+
+func (x *Index) postpone(links []*link) {
+	if x.lazy == nil {
+		x.lazy = &lazy{byKey: map[uint64][]*link{}, loaded: map[string]bool{}}
+	}
+	x.lazy.file(links)
+}
+
+// file puts links under their keys. One that gains keys is filed again.
+func (z *lazy) file(links []*link) {
+	for _, l := range links {
+		for _, k := range l.keys() {
+			z.byKey[k] = append(z.byKey[k], l)
+		}
+	}
+}
+
+// findLazily reads the lines of the postponed links that have any of the keys, and returns those links.
+func (x *Index) findLazily(ctx context.Context, keys []uint64) ([]*link, error) {
+	var found []*link
+	for _, k := range keys {
+		found = append(found, x.lazy.byKey[k]...)
+	}
+	found = latest(found)
+	unread := slices.DeleteFunc(slices.Clone(found), func(l *link) bool { return l.hasLines })
+	if err := x.prefetch(ctx, unread); err != nil {
+		return nil, x.unfetched(err)
+	}
+	err := x.readLines(ctx, unread)
+	x.lazy.file(unread)
+	return found, err
+}
+
+// Load makes sure that Find knows the fixes to these files, under their former names too.
+func (x *Index) Load(ctx context.Context, paths []string) error {
+	if x.lazy == nil {
+		return nil
+	}
+	var keys []uint64
+	renamedAt := map[string]int{} // the last commit that had a former name
+	for range 1 + maxRenames {
+		paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+			again := x.lazy.loaded[path]
+			x.lazy.loaded[path] = true
+			return again
+		})
+		for _, path := range paths {
+			keys = append(keys, fileKey(path))
+		}
+		var err error
+		paths, err = x.formerNames(ctx, paths, renamedAt)
+		if err != nil {
+			return x.unfetched(err)
+		}
+	}
+	_, err := x.findLazily(ctx, keys)
+	return err
+}
+
+// formerNames finds, by bisection, the commit on the main line that brought each file in, and what it renamed.
+func (x *Index) formerNames(ctx context.Context, paths []string, renamedAt map[string]int) ([]string, error) {
+	var births []*git.Commit
+	born := map[string]bool{}
+	for _, path := range paths {
+		start, renamed := renamedAt[path]
+		if !renamed {
+			start = x.graph.position(x.wanted[0])
+		}
+		var line []int // newest first
+		for at := start; at >= 0; at, _ = x.graph.parents(at) {
+			line = append(line, at)
+		}
+		var err error
+		has := func(i int) bool {
+			folder, base := pathpkg.Split(path)
+			trees, readErr := x.objects.Read(maxTree, x.graph.name(line[i])+":"+folder)
+			err = cmp.Or(err, readErr)
+			return readErr == nil && trees[0].Child(base) != ""
+		}
+		// The range itself may have deleted the file, or renamed it.
+		latest := 0
+		for latest < min(len(line), MaxShortRange+1) && !has(latest) {
+			latest++
+		}
+		line = line[latest:]
+		absent := sort.Search(len(line), func(i int) bool { return !has(i) })
+		if err != nil {
+			return nil, err
+		}
+		if absent > 0 && absent < len(line) {
+			born[path] = true
+			births = append(births, &git.Commit{ID: x.graph.name(line[absent-1]), Parents: []string{x.graph.name(line[absent])}})
+		}
+	}
+	return x.renamedIn(ctx, births, born, renamedAt)
+}
+
+// renamedIn lists the old names of the files that were born in commits, and notes the commit before each rename.
+func (x *Index) renamedIn(ctx context.Context, births []*git.Commit, born map[string]bool, renamedAt map[string]int) ([]string, error) {
+	// Comparing commits takes their whole ids.
+	for _, c := range births {
+		found, err := x.objects.Read(0, c.ID, c.Parent())
+		if err != nil {
+			return nil, err
+		}
+		c.ID, c.Parents[0] = found[0].ID, found[1].ID
+	}
+	slices.SortFunc(births, func(a, b *git.Commit) int { return cmp.Compare(a.ID, b.ID) })
+	births = slices.CompactFunc(births, func(a, b *git.Commit) bool { return a.ID == b.ID })
+	if err := x.repo.FillChanges(ctx, births); err != nil {
+		return nil, err
+	}
+	var former []string
+	for _, c := range births {
+		for _, ch := range c.Changes {
+			if born[ch.Path] && ch.OldPath != ch.Path {
+				former = append(former, ch.OldPath)
+				renamedAt[ch.OldPath] = x.graph.position(c.Parent())
+			}
+		}
+	}
+	return former, nil
+}

@@ -1,0 +1,162 @@
+package fixindex
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/gate"
+	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/sys/git"
+)
+
+// View is the fixes in one commit's history. Each list that it gives is oldest first,
+// and has the entries of the log that was passed in. Close it when done.
+type View struct {
+	x   *Index // nil where there is no history
+	tip string
+}
+
+// AtHead brings the index up to date with HEAD. The View can be used even after an error, and then knows less.
+func AtHead(ctx context.Context, p *project.Project, depth Depth, progress func(done, total int)) (*View, error) {
+	return At(ctx, p, "HEAD", depth, progress)
+}
+
+// At is AtHead for any revision.
+func At(ctx context.Context, p *project.Project, rev string, depth Depth, progress func(done, total int)) (*View, error) {
+	v := &View{}
+	if !p.InGit {
+		return v, nil
+	}
+	err := v.open(ctx, p, rev, depth, progress)
+	if err != nil {
+		err = fmt.Errorf("reading the fixes in history: %w", err)
+	}
+	return v, err
+}
+
+func (v *View) open(ctx context.Context, p *project.Project, rev string, depth Depth, progress func(done, total int)) error {
+	common, err := p.CommonDir()
+	if err != nil {
+		return err
+	}
+	objects, err := p.Git.Objects(ctx)
+	if err != nil {
+		return err
+	}
+	v.x = Open(p.Git, objects, common, p.Config.Policy())
+	v.x.Depth, v.x.Progress = depth, progress
+	tip, err := objects.Read(gate.MaxMessage, rev+"^{commit}")
+	if err != nil || tip[0].ID == "" {
+		return err
+	}
+	v.tip = tip[0].ID
+	if rev == "HEAD" {
+		return v.x.ExtendTo(ctx, tip[0].Commit())
+	}
+	return v.x.Extend(ctx, v.tip)
+}
+
+// Cached runs nothing. It sees the history of the commit that was checked out when the index was last brought up to date.
+func Cached(p *project.Project) *View {
+	common, err := p.CommonDir()
+	if err != nil {
+		return &View{}
+	}
+	x := Open(git.Repo{}, nil, common, p.Config.Policy())
+	return &View{x, x.state.head}
+}
+
+// Close releases the cache's files, and ends git.
+func (v *View) Close() {
+	if v.x == nil {
+		return
+	}
+	v.x.Close()
+	if v.x.objects != nil {
+		v.x.objects.Close()
+	}
+}
+
+// Partial reports whether past fixes were left out, because the clone would have to fetch them.
+func (v *View) Partial() bool { return v.x != nil && v.x.Partial() }
+
+// Version changes whenever the View could give other answers about the same log. It is empty where there is no fix.
+func (v *View) Version() string {
+	if v.tip == "" || v.x.Empty() {
+		return ""
+	}
+	return fmt.Sprint(v.x.identity, v.tip, v.x.state.unread)
+}
+
+// history gives a History of the links that lookUp finds.
+func (v *View) history(ctx context.Context, log entry.Log, lookUp func() ([]*gate.Link, error)) (*gate.History, error) {
+	if v.tip == "" {
+		return gate.NewHistory(nil, nil), nil
+	}
+	var links []*gate.Link
+	err := v.x.Include(ctx, log)
+	if err == nil {
+		links, err = lookUp()
+	}
+	if err != nil {
+		return gate.NewHistory(nil, nil), fmt.Errorf("reading the fixes in history: %w", err)
+	}
+	return gate.NewHistory(links, log), nil
+}
+
+// All lists every fix, logged or past.
+func (v *View) All(ctx context.Context, log entry.Log) ([]gate.Fix, error) {
+	h, err := v.history(ctx, log, func() ([]*gate.Link, error) {
+		return v.x.ask(ctx, func() ([]*link, error) {
+			links, err := v.x.old.appendAll(nil)
+			if err == nil {
+				links, err = v.x.new.appendAll(links)
+			}
+			if err != nil {
+				return nil, err
+			}
+			return v.x.reachedBy(v.tip, latest(links))
+		})
+	})
+	return h.Fixes(nil), err
+}
+
+// HistoryOf gives the part of the history that concerns some entries.
+func (v *View) HistoryOf(ctx context.Context, log entry.Log, entries ...*entry.Entry) (*gate.History, error) {
+	return v.history(ctx, log, func() ([]*gate.Link, error) { return v.x.Related(ctx, v.tip, log, nil, entries) })
+}
+
+// Of lists the fixes of some entries.
+func (v *View) Of(ctx context.Context, log entry.Log, entries ...*entry.Entry) ([]gate.Fix, error) {
+	h, err := v.HistoryOf(ctx, log, entries...)
+	return slices.DeleteFunc(h.Fixes(nil), func(f gate.Fix) bool { return !slices.Contains(entries, f.Entry) }), err
+}
+
+// HistoryIn gives the part of the history that concerns some files.
+func (v *View) HistoryIn(ctx context.Context, log entry.Log, paths []string) (*gate.History, error) {
+	return v.history(ctx, log, func() ([]*gate.Link, error) {
+		return v.x.ask(ctx, func() ([]*link, error) { return v.x.withReverts(ctx, v.tip, fileKeys(paths)) })
+	})
+}
+
+// In lists the fixes that changed any of the files.
+func (v *View) In(ctx context.Context, log entry.Log, paths []string) ([]gate.Fix, error) {
+	h, err := v.HistoryIn(ctx, log, paths)
+	return h.Fixes(func(l *gate.Link) bool {
+		return slices.ContainsFunc(l.Files, func(path string) bool { return slices.Contains(paths, path) })
+	}), err
+}
+
+// Commit lists what the commit with this id, which may be short, is the fix of.
+func (v *View) Commit(ctx context.Context, log entry.Log, id string) ([]gate.Fix, error) {
+	if len(id) < gate.ShortID {
+		return nil, nil
+	}
+	h, err := v.history(ctx, log, func() ([]*gate.Link, error) {
+		return v.x.Related(ctx, v.tip, log, []*gate.Link{{Commit: id}}, nil)
+	})
+	return h.Fixes(func(l *gate.Link) bool { return strings.HasPrefix(l.Commit, id) }), err
+}
