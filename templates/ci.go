@@ -26,3 +26,9 @@ func GitLab(address, stage string) string {
 	}
 	return fill("gitlab.yml", "@STAGE@", strconv.Quote(stage), "@SOURCE@", source, "@BUILD@", part(6, "build.sh"))
 }
+
+// GitLabRules goes after the job, and puts it in the pipelines of merge requests too.
+const GitLabRules = `  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH || $CI_COMMIT_TAG
+`

@@ -49,6 +49,10 @@ func (c *initCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
+	if folder, err := p.Rel(c.Target); c.Target != "" && p.InGit && err == nil && folder != "." {
+		r.Notes = append(r.Notes, c.Target+" is inside the repository at "+p.Root+", so that is what is set up; "+
+			"git has one set of hooks for a repository, and one log serves all its folders")
+	}
 	if err := a.printSetup(r); err != nil {
 		return err
 	}

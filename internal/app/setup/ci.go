@@ -6,10 +6,9 @@ import (
 	"net/url"
 	"regexp"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/errlog-dev/errlog/hooks"
 	"github.com/errlog-dev/errlog/internal/edit/block"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/internal/text/secret"
 	"github.com/errlog-dev/errlog/templates"
@@ -58,11 +57,11 @@ func (ci CI) isAction() bool {
 
 func jobFence() block.Fence { return block.Hash("errlog") }
 
-func addCI(ctx context.Context, in *hooks.Installer, ci CI, split bool) error {
+func addCI(ctx context.Context, files safefile.Dir, in *hooks.Installer, ci CI, split bool) error {
 	if ci.System == "" {
 		return nil
 	}
-	file, job := gitlabFile, ci.gitlabJob
+	file, job := gitlabFile, gitlab{files, ci.Source}.job
 	if ci.System == "github" {
 		file, job = githubFile, ci.githubWorkflow
 	}
@@ -72,9 +71,6 @@ func addCI(ctx context.Context, in *hooks.Installer, ci CI, split bool) error {
 	}
 	fence := jobFence()
 	return in.Edit(ctx, file, func(old string) (string, error) {
-		if _, written := fence.Get(old); written && ci.Source == "" {
-			return old, nil
-		}
 		others, err := fence.Remove(old)
 		if err != nil {
 			return "", err
@@ -82,6 +78,10 @@ func addCI(ctx context.Context, in *hooks.Installer, ci CI, split bool) error {
 		body, err := job(others)
 		if err != nil {
 			return "", err
+		}
+		if written, ok := fence.Get(old); ok && ci.Source == "" {
+			// The job keeps its source and any edits, and gains only rules that it now needs.
+			return fence.Set(old, withRulesOf(body, written))
 		}
 		if ci.Source == "" {
 			in.Note("the job builds errlog from the git address in the CI variable ERRLOG_SOURCE; set that, or run init again with --ci-source")
@@ -100,28 +100,6 @@ func (ci CI) githubWorkflow(others string) (string, error) {
 		return templates.GitHubAction(ci.Source), nil
 	}
 	return templates.GitHubBuild(ci.Source), nil
-}
-
-// gitlabJob has no rules of its own: one for merge requests would start a
-// pipeline of this job alone, which then counts as the request's result.
-func (ci CI) gitlabJob(others string) (string, error) {
-	var pipeline struct {
-		Stages []yaml.Node
-		Errlog yaml.Node
-	}
-	if err := yaml.Unmarshal([]byte(others), &pipeline); err != nil {
-		return "", err
-	}
-	if !pipeline.Errlog.IsZero() {
-		return "", errJobTaken
-	}
-	stage := "test"
-	for i, s := range pipeline.Stages {
-		if s.Value == "test" || i == 0 && s.Value != "" {
-			stage = s.Value
-		}
-	}
-	return templates.GitLab(ci.Source, stage), nil
 }
 
 func removeCI(ctx context.Context, in *hooks.Installer) error {

@@ -79,7 +79,7 @@ func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
 		return nil, err
 	}
 	split := o.Split || p.Config.Log.Split
-	if err := errors.Join(addRecords(ctx, p, in, o.Split), addAgents(ctx, p, in, o), addCI(ctx, in, o.CI, split)); err != nil {
+	if err := errors.Join(addRecords(ctx, p, in, o.Split), addAgents(ctx, p, in, o), addCI(ctx, p.Files, in, o.CI, split)); err != nil {
 		return nil, err
 	}
 	history, err := fitHistory(ctx, p, in, split || o.CI.System != "")

@@ -50,7 +50,7 @@ func instructHost(ctx context.Context, in *hooks.Installer, h hooks.Host, fence 
 		case imports && old == "":
 			// A host that finds its own file ignores AGENTS.md, so the new file imports it.
 			// The import serves every block there, so only a full uninstall removes it.
-			return ErrorsFence().Set(old, importLine)
+			return setWords(ErrorsFence(), old, importLine)
 		}
 		return setWords(fence, old, words)
 	})
@@ -62,13 +62,14 @@ func instructAll(ctx context.Context, in *hooks.Installer, fence block.Fence, wo
 }
 
 // setWords writes the block, unless it differs only in layout. Otherwise each
-// teammate's init would undo a Markdown formatter's work.
+// teammate's init would undo a Markdown formatter's work. The blank lines
+// beside the markers are those that a formatter would add.
 func setWords(fence block.Fence, old, words string) (string, error) {
 	plain := func(s string) []string { return strings.Fields(strings.ReplaceAll(s, "\n* ", "\n- ")) }
-	if body, _ := fence.Get(old); slices.Equal(plain(body), plain(words)) {
+	if body, _ := fence.Get(old); slices.Equal(plain(body), plain(words)) && strings.HasPrefix(body, "\n") {
 		return old, nil
 	}
-	return fence.Set(old, words)
+	return fence.Set(old, "\n"+strings.TrimSpace(words)+"\n\n")
 }
 
 // Uninstruct takes a marked block out of every file of instructions.
