@@ -28,20 +28,23 @@ func ParseTest(value string) (Test, bool) {
 	value, weak := strings.CutSuffix(value, weakSuffix)
 	file, name, named := strings.Cut(strings.Trim(value, "`"), "::")
 	file = strings.TrimPrefix(strings.ReplaceAll(file, `\`, "/"), "./")
-	if !fs.ValidPath(file) || strings.Contains(value, "\n") || strings.Contains(file, ":") {
+	if !fs.ValidPath(file) || file == "." || strings.Contains(value, "\n") || strings.Contains(file, ":") {
 		return Test{}, false
 	}
-	// With no name, only the look of a path tells it from "none", "n/a" or a sentence.
-	likePath := len(path.Ext(file)) > 1 || (strings.Contains(file, "/") && len(file) > len("n/a"))
-	if !named && (!likePath || strings.Contains(file, " ")) {
+	if !named && !looksLikePath(file) {
 		return Test{}, false
 	}
 	return Test{file, strings.TrimSpace(name), weak}, true
 }
 
+// looksLikePath tells a path from "none", "n/a" or a sentence. Any other is written with "::" after it.
+func looksLikePath(file string) bool {
+	return !strings.Contains(file, " ") && (len(path.Ext(file)) > 1 || (strings.Contains(file, "/") && len(file) > len("n/a")))
+}
+
 // ID is PATH or PATH::NAME.
 func (t Test) ID() string {
-	if t.Name == "" && !strings.Contains(t.Path, " ") {
+	if t.Name == "" && looksLikePath(t.Path) {
 		return t.Path
 	}
 	return t.Path + "::" + t.Name

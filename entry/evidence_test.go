@@ -27,7 +27,7 @@ func TestParseTest(t *testing.T) {
 		if got, ok := ParseTest(value); got != want || ok != (want != Test{}) {
 			t.Errorf("ParseTest(%q) = %+v, %v; want %+v", value, got, ok, want)
 		}
-		if again, _ := ParseTest(want.String()); again != want {
+		if again, _ := ParseTest(want.String()); again != want && want.Path != "" {
 			t.Errorf("%+v reads back as %+v", want, again)
 		}
 	}

@@ -52,6 +52,10 @@ func (f entryFlags) values(a *app, p *project.Project) (v entry.Values, err erro
 	if err != nil {
 		return v, err
 	}
+	v.Test, err = errorlog.TestsFromRoot(p, v.Test)
+	if err != nil {
+		return v, err
+	}
 	v.Files, err = errorlog.FromRoot(p, v.Files)
 	return v, err
 }
@@ -99,6 +103,7 @@ func (c addCmd) Run(a *app, p *project.Project) error {
 		}{errorlog.ViewOf(e), append([]search.Hit{}, similar...)})
 	}
 	a.printChanged("Logged", e)
+	a.printMatches(p, e, e.Forbid)
 	a.printf("%s\n", advise(e))
 	if len(similar) > 0 {
 		a.printf("\nEarlier entries like it:\n")

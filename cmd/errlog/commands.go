@@ -37,6 +37,7 @@ type command struct {
 func commands() []command {
 	return []command{
 		{name: "add", group: groupErrors, help: "Log an error with its cause.", model: modelOf[addCmd]},
+		{name: "prove", group: groupErrors, help: "Show that a fix's tests fail without it, and record them.", model: modelOf[proveCmd]},
 		{name: "resolve", group: groupErrors, help: "Record an entry's fix, and the files that it changes.", model: modelOf[resolveCmd]},
 		{name: "reopen", group: groupErrors, help: "Record that an error has come back.", model: modelOf[reopenCmd]},
 		{name: "edit", group: groupErrors, help: "Change an entry.", model: modelOf[editCmd]},

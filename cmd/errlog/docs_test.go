@@ -169,6 +169,16 @@ func errlogLines(t *testing.T, page string) []string {
 	return lines
 }
 
+// fixWithTests gives the examples of prove something to prove.
+const fixWithTests = `write go.mod 'module shop\n'
+write total.go 'package shop\nconst total = 1\n'
+exec git add go.mod total.go
+exec git commit -qm 'feat: total'
+write total.go 'package shop\nconst total = 2\n'
+write total_test.go 'package shop\nimport "testing"\nfunc TestTotal(t *testing.T) { if total != 2 { t.Fail() } }\n'
+write tests/total.sh 'grep -q 2 total.go\n'
+`
+
 // TestDocCommands runs every errlog command that the manual shows, each page's in
 // order, in a repository that has the entries and files which the examples name.
 func TestDocCommands(t *testing.T) {
@@ -180,6 +190,9 @@ func TestDocCommands(t *testing.T) {
 	for _, page := range manual(t) {
 		script := prelude
 		for _, line := range errlogLines(t, page) {
+			if strings.HasPrefix(line, "errlog prove") && !strings.Contains(script, fixWithTests) {
+				script += fixWithTests
+			}
 			script += "exec sh -c '" + asScript.Replace(line) + "'\n"
 		}
 		if err := os.WriteFile(filepath.Join(dir, filepath.Base(page)+".txtar"), []byte(script), 0o666); err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/app/prove"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/hint"
@@ -25,21 +26,31 @@ type changeFlags struct {
 
 type changeFunc func(ctx context.Context, p *project.Project, name string, change entry.Values) (*entry.Entry, error)
 
+// apply makes the change, and prints the entry.
 func (f changeFlags) apply(a *app, p *project.Project, done string, change changeFunc) error {
+	e, err := f.change(a, p, done, change)
+	if err == nil && a.JSON {
+		return printJSON(a, errorlog.ViewOf(e))
+	}
+	return err
+}
+
+// change is apply that leaves JSON to the caller.
+func (f changeFlags) change(a *app, p *project.Project, done string, change changeFunc) (*entry.Entry, error) {
 	values, err := f.values(a, p)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	e, err := change(a.ctx, p, f.name(), values)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	f.forgetFailure(p)
-	if a.JSON {
-		return printJSON(a, errorlog.ViewOf(e))
+	if !a.JSON {
+		a.printChanged(done, e)
+		a.printMatches(p, e, values.Forbid)
 	}
-	a.printChanged(done, e)
-	return nil
+	return e, nil
 }
 
 func (a *app) printChanged(done string, e *entry.Entry) {
@@ -53,7 +64,7 @@ func (a *app) printChanged(done string, e *entry.Entry) {
 type resolveCmd struct{ changeFlags }
 
 func (resolveCmd) Help() string {
-	return `STATUS becomes FIXED unless given. Without --file, the staged code files are added to FILES, or else all changed ones; more than 20 are taken for other work, and none is added.
+	return `STATUS becomes FIXED unless given. Without --file, the staged code files are added to FILES, or else all changed ones; more than 20 are taken for other work, and none is added. Other places where a line that the fix removed still stands are listed.
 
 Example:
 
@@ -61,7 +72,25 @@ Example:
 }
 
 func (c resolveCmd) Run(a *app, p *project.Project) error {
-	return c.apply(a, p, "Resolved", errorlog.Resolve)
+	e, err := c.change(a, p, "Resolved", errorlog.Resolve)
+	if err != nil {
+		return err
+	}
+	var edits []prove.Edit
+	if p.InGit {
+		if edits, err = prove.Edits(a.ctx, p, e); err != nil {
+			a.warnf("the fix's lines were not looked for elsewhere: %s", hint.Explain(err))
+		}
+	}
+	left := a.findLeftovers(p, e, edits)
+	if a.JSON {
+		return printJSON(a, struct {
+			errorlog.View
+			prove.Leftovers
+		}{errorlog.ViewOf(e), left})
+	}
+	a.printLeftovers(e, left)
+	return nil
 }
 
 type reopenCmd struct{ changeFlags }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -69,7 +70,15 @@ func (a *app) run(args []string) int {
 func (a *app) parseAndRun(c command, args []string) error {
 	words := strings.Fields("errlog " + c.name)
 	parent, leaf := strings.Join(words[:len(words)-1], " "), words[len(words)-1]
-	parser, err := a.parser(parent, kong.DynamicCommand(leaf, c.help, "", c.model()))
+	model := c.model()
+	// Kong cannot tell an entry's words, or a range, from the command that runs the tests.
+	if at := slices.Index(args, "--"); at >= 0 && (c.name == "prove" || slices.Contains(args[:at], "--prove")) {
+		if runs, ok := model.(interface{ setCommand([]string) }); ok {
+			runs.setCommand(args[at+1:])
+			args = args[:at]
+		}
+	}
+	parser, err := a.parser(parent, kong.DynamicCommand(leaf, c.help, "", model))
 	if err != nil {
 		return err
 	}

@@ -33,13 +33,20 @@ func TestMain(m *testing.M) { testscript.Main(m, scriptPrograms) }
 func TestScript(t *testing.T) { runScripts(t, "testdata/script") }
 
 // runScripts runs each script in an empty $WORK, with a scratch home beside it
-// and only errlog, git and the system's own tools on PATH.
+// and only errlog, git, go and the system's own tools on PATH.
 func runScripts(t *testing.T, dir string, morePath ...string) {
 	t.Helper()
 	git, err := exec.LookPath("git")
 	if err != nil {
 		t.Fatal(err)
 	}
+	// The scripts that prove a fix run go test, which would otherwise build the standard library each time.
+	goEnv, err := exec.Command("go", "env", "GOROOT", "GOCACHE", "GOFLAGS").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	goVars := strings.Split(strings.ReplaceAll(string(goEnv), "\r", ""), "\n")
+	morePath = append(morePath, filepath.Join(goVars[0], "bin"))
 	testscript.Run(t, testscript.Params{
 		Dir: dir, Cmds: scriptCommands, RequireExplicitExec: true, UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
@@ -50,6 +57,8 @@ func runScripts(t *testing.T, dir string, morePath ...string) {
 			}
 			path := append([]string{filepath.SplitList(env.Getenv("PATH"))[0], filepath.Dir(git)}, morePath...)
 			env.Setenv("PATH", strings.Join(append(path, systemPath(git)...), string(os.PathListSeparator)))
+			env.Setenv("GOCACHE", goVars[1])
+			env.Setenv("GOFLAGS", goVars[2])
 			env.Setenv("TODAY", time.Now().UTC().Format(time.DateOnly))
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			if format := os.Getenv("GIT_DEFAULT_REF_FORMAT"); format != "" {

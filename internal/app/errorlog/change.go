@@ -14,13 +14,13 @@ import (
 	"github.com/errlog-dev/errlog/internal/text/pathmatch"
 )
 
-// maxFilled is the most changed files that Resolve takes to be those of one fix.
+// maxFilled is the most changed files that are taken to be those of one fix.
 const maxFilled = 20
 
 // Edit changes the entry that name means. It empties the fields named in clear,
 // then overlays change.
 func Edit(p *project.Project, name string, change entry.Values, clear ...string) (*entry.Entry, error) {
-	return rewrite(p, name, func(v *entry.Values) error {
+	return Rewrite(p, name, func(v *entry.Values) error {
 		for _, field := range clear {
 			if err := v.Clear(field); err != nil {
 				return err
@@ -42,23 +42,30 @@ func Resolve(ctx context.Context, p *project.Project, name string, change entry.
 		}
 	}
 	change.Status = cmp.Or(change.Status, entry.Fixed)
-	return rewrite(p, name, func(v *entry.Values) error {
+	return Rewrite(p, name, func(v *entry.Values) error {
 		change.Files = slices.Concat(v.Files, change.Files)
 		v.Overlay(&change)
 		if !v.HasFix() {
 			return hint.New("say what fixed it", fmt.Sprintf("errlog resolve %s --fix TEXT", v.ID()))
 		}
-		if len(v.Forbid) > 0 && len(v.Files) == 0 {
-			return nil // with no FILES a FORBID covers all code, and to fill them in would narrow it
-		}
-		known := pathmatch.Files(v.Files)
-		for _, path := range changed {
-			if !known.Match(path) {
-				v.Files = append(v.Files, strings.ReplaceAll(path, ",", "?")) // a comma would split the name
-			}
-		}
+		FillFiles(v, changed)
 		return nil
 	})
+}
+
+// FillFiles adds the files of a fix to FILES, unless they are so many as to be other work too.
+func FillFiles(v *entry.Values, changed []string) {
+	// With no FILES, a FORBID covers every file, and must go on doing so.
+	if len(changed) > maxFilled || (len(v.Forbid) > 0 && len(v.Files) == 0) {
+		return
+	}
+	known := pathmatch.Files(v.Files)
+	v.Files = slices.Clone(v.Files)
+	for _, path := range changed {
+		if !known.Match(path) {
+			v.Files = append(v.Files, strings.ReplaceAll(path, ",", "?")) // a comma would split the name
+		}
+	}
 }
 
 // changedCode lists the staged code files, or else all changed ones.
@@ -73,9 +80,6 @@ func changedCode(ctx context.Context, p *project.Project) ([]string, error) {
 	if len(paths) == 0 {
 		paths = slices.DeleteFunc(unstaged, notCode)
 	}
-	if len(paths) > maxFilled {
-		return nil, nil
-	}
 	return paths, nil
 }
 
@@ -86,8 +90,8 @@ func Reopen(_ context.Context, p *project.Project, name string, change entry.Val
 	return Edit(p, name, change)
 }
 
-// rewrite changes one entry under the lock, and returns it as it then stands.
-func rewrite(p *project.Project, name string, change func(*entry.Values) error) (*entry.Entry, error) {
+// Rewrite changes one entry under the lock, and returns it as it then stands.
+func Rewrite(p *project.Project, name string, change func(*entry.Values) error) (*entry.Entry, error) {
 	var result *entry.Entry
 	err := update(p, func(log entry.Log, tx *safefile.Tx) error {
 		e, err := Pick(log, name)

@@ -12,6 +12,7 @@ import (
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
+	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/hint"
 	"github.com/errlog-dev/errlog/internal/text/pathmatch"
 )
@@ -49,8 +50,9 @@ func decodeEntry(dec *json.Decoder) (entry.Values, error) {
 	strict.DisallowUnknownFields() // a misspelled key would lose its value
 	var v struct {
 		View
-		// What show and add print beside an entry.
-		Commits, Similar json.RawMessage
+		// What show, add and resolve print beside an entry.
+		Commits, Similar, Elsewhere json.RawMessage
+		Suggested                   json.RawMessage `json:"suggested_forbid"`
 	}
 	err := strict.Decode(&v)
 	return v.Values, err
@@ -114,4 +116,22 @@ func FromRoot(p *project.Project, typed []string) ([]string, error) {
 		}
 	}
 	return files, nil
+}
+
+// TestsFromRoot turns PATH or PATH::NAME, as typed in the working folder, into values of TEST.
+func TestsFromRoot(p *project.Project, typed []string) ([]string, error) {
+	var tests []string
+	for _, value := range typed {
+		path, name, _ := strings.Cut(value, "::")
+		files, err := FromRoot(p, []string{path})
+		if err != nil {
+			return nil, err
+		}
+		test, ok := entry.ParseTest(strings.Join(files, ",") + "::" + name)
+		if !ok {
+			return nil, fmt.Errorf("%q names no test: write PATH or PATH::NAME", text.Clip(value, 80))
+		}
+		tests = append(tests, test.String())
+	}
+	return tests, nil
 }

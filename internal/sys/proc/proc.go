@@ -19,13 +19,11 @@ func Detach(cmd *exec.Cmd) error {
 
 // RunTree runs a command made with a context, and leaves none of its children behind.
 func RunTree(cmd *exec.Cmd) error {
-	group(cmd)
-	cmd.Cancel = func() error { return killGroup(cmd) }
+	kill := group(cmd)
+	defer kill() //nolint:errcheck // there is usually nothing left to kill
+	cmd.Cancel = kill
 	cmd.WaitDelay = time.Second // a child may hold the pipes open
 	err := cmd.Run()
-	if cmd.Process != nil {
-		_ = killGroup(cmd) // there is usually nothing left to kill
-	}
 	if errors.Is(err, exec.ErrWaitDelay) {
 		return nil
 	}
