@@ -14,9 +14,17 @@ const (
 	sampleSize = 6  // members of a group that are compared, in place of all
 )
 
-// A pair whose likeness in words is convincing needs no more. For a weaker one,
-// that likeness and the closeness of their meanings must add up to enough.
-const convincing, enough = 0.3, 0.5
+// Two entries start a group only if their likeness in words is convincing, and
+// they are close in meaning too. Below that, real logs gave more wrong pairs than
+// right ones. A terse cause has few words to share, so there the two need only
+// add up to enough.
+const (
+	convincing, closeInMeaning = 0.3, 0.42
+	terse, enough              = 7, 0.5 // stems
+
+	// joining is the least average likeness to its members with which an entry joins a group.
+	joining = 0.22
+)
 
 // pair is two entries that may share a cause.
 type pair struct {
@@ -44,7 +52,8 @@ func (c *corpus) groups() [][]int32 {
 	}
 	for _, p := range c.pairs(least) {
 		a, b := groupOf[p.a], groupOf[p.b]
-		if a == b || !c.alike(sample(groups[a]), sample(groups[b]), least) {
+		starts := len(groups[a])+len(groups[b]) == 2
+		if a == b || starts && !c.startsGroup(p) || !starts && !c.alike(sample(groups[a]), sample(groups[b]), least) {
 			continue
 		}
 		// The larger group keeps its first members, so that its sample cannot drift.
@@ -64,6 +73,20 @@ func (c *corpus) groups() [][]int32 {
 	return groups
 }
 
+func (c *corpus) startsGroup(p pair) bool {
+	// Embedding is slow, and texts that are nearly the same need none.
+	if p.likeness >= 1.5*convincing {
+		return true
+	}
+	isTerse := func(i int32) bool {
+		return len(slices.DeleteFunc(slices.Clone(c.terms[i]), func(t term) bool { return t.cause == 0 })) <= terse
+	}
+	if isTerse(p.a) && isTerse(p.b) {
+		return p.likeness >= convincing || p.likeness+c.meaning(p.a).Dot(c.meaning(p.b)) >= enough
+	}
+	return p.likeness >= convincing && c.meaning(p.a).Dot(c.meaning(p.b)) >= closeInMeaning
+}
+
 func sample(members []int32) []int32 { return members[:min(len(members), sampleSize)] }
 
 func (c *corpus) alike(as, bs []int32, least float32) bool {
@@ -77,7 +100,7 @@ func (c *corpus) alike(as, bs []int32, least float32) bool {
 			sum += l
 		}
 	}
-	return sum >= least*float32(len(as)*len(bs))
+	return sum >= max(least, joining)*float32(len(as)*len(bs))
 }
 
 // pairs returns entries that are at least this alike, the closest first.
@@ -86,9 +109,7 @@ func (c *corpus) pairs(least float32) []pair {
 	for i, p := range pairs {
 		pairs[i].likeness = c.likeness(p.a, p.b)
 	}
-	pairs = slices.DeleteFunc(pairs, func(p pair) bool {
-		return p.likeness < least || p.likeness < convincing && p.likeness+c.meaning(p.a).Dot(c.meaning(p.b)) < enough
-	})
+	pairs = slices.DeleteFunc(pairs, func(p pair) bool { return p.likeness < least })
 	slices.SortFunc(pairs, func(p, q pair) int {
 		return cmp.Or(cmp.Compare(q.likeness, p.likeness), int(p.b-q.b), int(p.a-q.a))
 	})

@@ -27,9 +27,10 @@ type Lesson struct {
 }
 
 // Find returns the lessons, the most pressing first. An entry that stands alone
-// is one only if it has a LESSON or has come back.
+// is one only if it has a LESSON or has come back. One that records a feature or a
+// chore is part of none.
 func Find(entries []*entry.Values) []Lesson {
-	sorted := slices.Clone(entries)
+	sorted := slices.DeleteFunc(slices.Clone(entries), isChore)
 	slices.SortFunc(sorted, func(a, b *entry.Values) int {
 		if a.Date != b.Date {
 			return strings.Compare(b.Date, a.Date)
@@ -103,6 +104,7 @@ func (c *corpus) lesson(members []int32, newest string) Lesson {
 	}
 	slices.SortStableFunc(l.Files, func(a, b string) int { return named[b] - named[a] })
 	example := c.mostTypical(members)
+	l.weight *= chanceOfReturn(example, l.Times)
 	l.Title = text.Line(example.Area)
 	l.Lesson = cmp.Or(strings.Join(stated, " "), advice(example))
 	return l

@@ -103,6 +103,75 @@ func TestRankAndWording(t *testing.T) {
 	}
 }
 
+func TestFeaturesAndChoresAreNoLessons(t *testing.T) {
+	const cause = "the table of options was edited by hand and drifted"
+	for _, c := range []struct {
+		area, cause, lesson string
+		want                int
+	}{
+		{"docs: options", cause, "", 0},
+		{"README is out of date", cause, "", 0},
+		{"export to CSV", "an export command was never implemented", "", 0},
+		{"installer", "no single installer existed for the hooks", "", 0},
+		{"README is out of date", cause, "Generate the table.", 1},
+		{"feature flags are ignored", cause, "", 1},
+	} {
+		log := []*entry.Values{
+			{Date: day(0), Area: c.area, Cause: c.cause, Lesson: c.lesson},
+			{Date: day(1), Area: c.area + " again", Cause: c.cause, Lesson: c.lesson},
+		}
+		if got := Find(log); len(got) != c.want {
+			t.Errorf("%s: got %v", c.area, got)
+		}
+	}
+}
+
+func TestHabitsRankAboveGuardedBugs(t *testing.T) {
+	var titles []string
+	for _, l := range Find([]*entry.Values{
+		{Date: day(2), Area: "guarded", Cause: "an index is off by one", Lesson: "Count from zero.", Status: entry.Fixed, Test: []string{"a_test.go::TestA"}},
+		{Date: day(1), Area: "bug", Cause: "the sum overflows", Lesson: "Use 64 bits.", Status: entry.Fixed},
+		{Date: day(-200), Area: "habit", Cause: "status is reserved in zsh", Lesson: "Call it code.", Status: entry.Fixed},
+	}) {
+		titles = append(titles, l.Title)
+	}
+	if want := []string{"habit", "bug", "guarded"}; !slices.Equal(titles, want) {
+		t.Errorf("got %q, want %q", titles, want)
+	}
+}
+
+func TestAnEntryWithNoCauseGoesByItsSymptom(t *testing.T) {
+	const unknown = "not recorded"
+	found := Find([]*entry.Values{
+		{Date: day(0), Area: "tests", Error: "pytest ran from the wrong folder and found no package.\nexit 4", Cause: unknown, Fix: "Reran. Suggested: Run it in backend/."},
+		{Date: day(1), Area: "coverage", Error: "pytest found no package when run from the wrong folder", Cause: unknown},
+		{Date: day(2), Area: "deploy", Error: "the registry refused the image", Cause: unknown},
+	})
+	const want = "Watch for this: pytest ran from the wrong folder and found no package. Suggested: Run it in backend/."
+	if len(found) != 1 || found[0].Times != 2 || found[0].Lesson != want {
+		t.Errorf("got %+v", found)
+	}
+}
+
+func TestNoSentenceIsCut(t *testing.T) {
+	e := &entry.Values{Date: day(0), Area: "a"}
+	long := strings.Repeat("and so, on ", 20) + "it goes."
+	for value, want := range map[string]string{
+		"It is short. " + long:                     "It is short.",
+		long + " More.":                            long,
+		"Use a lock, e.g. `a. b` (or. c). " + long: "Use a lock, e.g. `a. b` (or. c).",
+		"编码错误。" + long:                             "编码错误。",
+		strings.Repeat("word ", 100):               "see errlog show " + e.ID() + ".",
+	} {
+		if got := gist(value, e); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	if shown := (Lesson{Lesson: strings.Repeat(long+" ", 9)}).Text(1); !strings.Contains(shown, "it goes.\n") {
+		t.Errorf("got %s", shown)
+	}
+}
+
 // planted makes a log in which entry i has cause i%causes, amid words of chance.
 func planted(entries, causes int) []*entry.Values {
 	rng := rand.New(rand.NewPCG(1, 2))

@@ -19,6 +19,8 @@ type term struct {
 
 const (
 	fixWorth = 0.7
+	// symptomLength is how much of an ERROR is read. The rest is mostly pasted output and context.
+	symptomLength = 300
 	// A word of the subject says where an error was, and little of why.
 	subjectWorth = 0.3
 )
@@ -36,7 +38,7 @@ func newCorpus(entries []*entry.Values) *corpus {
 	var met []term
 	add := func(field string, t term) {
 		// An identifier is one word, or a name in common would pass for several words in common.
-		for word := range words.Whole(field[:min(len(field), maxField)]) {
+		for word := range words.Whole(firstOf(field, maxField)) {
 			t.stem = c.vocabulary.stem(word)
 			if t.stem != ignored {
 				met = append(met, t)
@@ -47,12 +49,15 @@ func newCorpus(entries []*entry.Values) *corpus {
 		met = met[:0]
 		if known(e.Cause) {
 			add(e.Cause, term{cause: 1, whole: 1})
+			add(e.Area, term{subject: true})
+		} else {
+			// Some logs have no field for the cause, and tell it with the symptom.
+			add(e.Area+"\n"+firstOf(e.Error, symptomLength), term{cause: 1, whole: 1})
 		}
 		add(e.Lesson, term{cause: 1, whole: 1})
 		if e.HasFix() {
 			add(e.Fix, term{whole: fixWorth})
 		}
-		add(e.Area, term{subject: true})
 		for _, file := range e.Files {
 			add(file, term{subject: true})
 		}
@@ -67,6 +72,8 @@ func newCorpus(entries []*entry.Values) *corpus {
 	c.weigh()
 	return c
 }
+
+func firstOf(field string, bytes int) string { return field[:min(len(field), bytes)] }
 
 // distinct sorts terms and keeps one for each stem. A word counts by the most
 // important field that has it, and repeats add nothing.
@@ -134,8 +141,7 @@ func (c *corpus) likeness(i, j int32) float32 {
 	return min((cause+whole)/2, 2*cause)
 }
 
-// meaning places an entry in the embedding model's space. It is slow, but only a
-// small log has pairs that are weak enough to need it.
+// meaning places an entry in the embedding model's space.
 func (c *corpus) meaning(i int32) *embed.Vector {
 	sum := new(embed.Vector)
 	for _, t := range c.terms[i] {
