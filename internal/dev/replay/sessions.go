@@ -3,22 +3,16 @@ package main
 // This file replays commits as an agent's reads and edits, and measures what the agent hook says.
 
 import (
-	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
-
-	"github.com/errlog-dev/errlog/gate"
-	"github.com/errlog-dev/errlog/gate/undo"
 )
 
 var perSession = flag.Int("session", 1, "replay `n` commits as one session")
@@ -115,48 +109,6 @@ func (s *sessions) explain(outcome string, c *commit, path, detail string) {
 	if *verbose {
 		fmt.Printf("%s: %.10s %s\n%s\n\n", outcome, c.id, path, strings.TrimSpace(detail))
 	}
-}
-
-// rewrittenFixes asks git blame, which shares nothing with errlog's way, for the fixes
-// whose lines of code a commit changes or removes in a file. It gives one line of each.
-func (p *project) rewrittenFixes(c *commit, path string) map[*commit]string {
-	if !gate.NewPolicy(gate.DefaultSettings()).IsCode(path) || !undo.Guards(path) {
-		return nil
-	}
-	diff := p.git("", "diff", "-w", "-U0", c.parents[0], c.id, "--", path)
-	var ranges, added []string
-	hunk := regexp.MustCompile(`^@@ -(\d+)(?:,(\d+))? `)
-	for line := range strings.Lines(diff) {
-		if m := hunk.FindStringSubmatch(line); m != nil && m[2] != "0" {
-			ranges = append(ranges, fmt.Sprintf("-L%s,+%s", m[1], cmp.Or(m[2], "1")))
-		} else if strings.HasPrefix(line, "+") {
-			added = append(added, strings.TrimSpace(line[1:]))
-		}
-	}
-	if len(ranges) == 0 {
-		return nil
-	}
-	blame := p.git("", slices.Concat([]string{"blame", "-w", "--line-porcelain"}, ranges, []string{c.parents[0], "--", path})...)
-	hasWord := regexp.MustCompile(`\w`)
-	commentOrImport := regexp.MustCompile(`^(//|#|"""|/\*|\*|import |from \S+ import |(\w+ )?"[\w./-]+"$)`)
-	rewritten := map[*commit]string{}
-	old := strings.SplitAfter(p.git("", "cat-file", "blob", c.parents[0]+":"+path), "\n")
-	var origin *commit
-	inDocstring := false
-	for line := range strings.Lines(blame) {
-		fields := append(strings.Fields(line), "")
-		code := strings.TrimSpace(line)
-		switch {
-		case line[0] != '\t' && p.byID[fields[0]] != nil:
-			number, _ := strconv.Atoi(fields[2])
-			origin = p.byID[fields[0]]
-			inDocstring = strings.HasSuffix(path, ".py") && strings.Count(strings.Join(old[:number-1], ""), `"""`)%2 == 1
-		case line[0] != '\t' || inDocstring || !slices.Contains(p.fixes, origin):
-		case hasWord.MatchString(code) && !commentOrImport.MatchString(code) && !slices.Contains(added, code):
-			rewritten[origin] = code
-		}
-	}
-	return rewritten
 }
 
 func (s *sessions) report() {
