@@ -46,7 +46,7 @@ func (w *writer) entries(n int) []logged {
 		v := w.values(dateOf(i, n))
 		if i == n/2 {
 			v.Area, v.Error, v.Cause, v.Status, v.Files = probeArea, probeError, probeCause, entry.Fixed, []string{probeFile}
-			v.Fix = "read the settled amount"
+			v.Fix, v.Lesson = "read the settled amount", "wait for the ledger before reading a refund"
 		}
 		all[i] = typed(v)
 	}

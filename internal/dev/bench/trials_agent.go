@@ -65,6 +65,8 @@ func (r *repo) agentTrials() []trial {
 	return []trial{
 		{name: "hook agent: session start", command: r.agentHook("The gate is live", "SessionStart", `"source":"startup"`)},
 		guard,
+		{name: "hook agent: after a read", command: r.agentHook("on record about", "PostToolUse",
+			fmt.Sprintf(`"tool_name":"Read","tool_input":{"file_path":%q}`, r.file(probeFile)))},
 		r.beforeEdit(),
 		{name: "hook agent: after an edit", command: r.agentHook("", "PostToolUse", r.editFields(probeFile)+`,"tool_response":{"success":true}`)},
 		{name: "hook agent: after a failure", command: r.agentHook(probeCause, "PostToolUseFailure",
