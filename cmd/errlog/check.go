@@ -18,15 +18,20 @@ const maxRefLines = 64 << 20
 type checkCmd struct {
 	Range    *string `arg:"" optional:"" help:"BASE..TIP, COMMIT^! for one commit, or TIP for all its history."`
 	Worktree bool    `help:"Check uncommitted changes for an undone fix or a forbidden line."`
+	Prove    bool    `help:"Run each TEST that the range adds, without its fix and with it."`
+	runFlags
 }
 
 func (checkCmd) Help() string {
 	return `With no range: in GitHub Actions and GitLab CI, the commits of the push or the request; elsewhere, those not yet on the upstream or the default branch.
 
+--prove runs the project's tests, as errlog prove does. A command after -- runs in place of the test runner.
+
 Examples:
 
   errlog check
   errlog check origin/main..HEAD --json
+  errlog check --prove
   errlog check --worktree`
 }
 
@@ -51,6 +56,11 @@ func (c checkCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
+	if c.Prove && len(report.Results) > 0 {
+		if err := c.prove(a, report, r); err != nil {
+			return err
+		}
+	}
 	switch {
 	case a.JSON:
 		a.notef("%s", ci.Inert(report.Closing()))
@@ -70,8 +80,8 @@ func (c checkCmd) Run(a *app) error {
 }
 
 func (c checkCmd) worktree(a *app) error {
-	if c.Range != nil {
-		return usagef("--worktree takes no range")
+	if c.Range != nil || c.Prove {
+		return usagef("--worktree takes no range, and no --prove")
 	}
 	p, err := a.project()
 	if err != nil {

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/internal/app/check"
+	"github.com/errlog-dev/errlog/internal/app/ci"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
 	"github.com/errlog-dev/errlog/internal/app/prove"
 	"github.com/errlog-dev/errlog/internal/project"
@@ -33,7 +35,7 @@ func (f runFlags) run(a *app, p *project.Project, do func(context.Context, prove
 	if f.Timeout <= 0 || f.Runs < 1 {
 		return usagef("--timeout and --runs must be more than 0")
 	}
-	o := prove.Options{Timeout: f.Timeout, Runs: f.Runs, Progress: func(step string) { a.notef("errlog: %s...\n", step) }}
+	o := prove.Options{Timeout: f.Timeout, Runs: f.Runs, Progress: func(step string) { a.notef("errlog: %s...\n", ci.Inert(step)) }}
 	if len(f.command) > 0 {
 		o.Command = f.command
 		o.Dir, _ = p.Rel(".") // from outside the project, it runs at the root
@@ -112,6 +114,18 @@ func (c proveCmd) Run(a *app, p *project.Project) error {
 		return hint.New("no test fails without the fix and passes with it, so nothing was written", prove.Advice(proof.Results)...)
 	}
 	return err
+}
+
+// prove repeats the proofs that a range claims.
+func (c checkCmd) prove(a *app, report *check.Report, r check.Range) error {
+	if len(r.Tips) != 1 {
+		return usagef("--prove needs a range with one tip, such as BASE..TIP")
+	}
+	p, err := a.project()
+	if err != nil {
+		return err
+	}
+	return c.run(a, p, func(ctx context.Context, o prove.Options) error { return prove.Range(ctx, p, report, r.Tips[0], o) })
 }
 
 func (a *app) printResults(results []prove.Result) {

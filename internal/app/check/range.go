@@ -260,7 +260,7 @@ func (w *walk) judgeCommit(ctx context.Context, commit *git.Commit, ready conten
 	if err != nil {
 		return err
 	}
-	w.report.add(commit.ID, message.Subject, v)
+	w.report.add(commit, message.Subject, v)
 	w.judged = append(w.judged, stored(commit))
 	w.warnIfBroken(commit.ID, w.states[commit.ID].settings, "earlier ones or the defaults hold")
 	for _, parent := range commit.Parents {

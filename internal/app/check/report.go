@@ -42,6 +42,7 @@ type Result struct {
 	Touched    []Touched   `json:"touched"`
 	Flags      []gate.Flag `json:"flags,omitempty"`
 	NotApplied []string    `json:"not_applied,omitempty"`
+	Proofs     []Proof     `json:"proofs,omitempty"`
 
 	// Verdict has the problems with their hints apart, and none of the log.
 	Verdict gate.Verdict `json:"-"`
@@ -60,6 +61,8 @@ type Named struct {
 	ID    string `json:"id"`
 	Area  string `json:"area"`
 	Cause string `json:"cause"`
+	// Evidence is set for an entry that a commit of a range fixes.
+	Evidence Evidence `json:"evidence,omitempty"`
 }
 
 // Touched is an entry whose fix a commit rewrites, and the first line concerned.
@@ -98,8 +101,11 @@ func ResultOf(v gate.Verdict) Result {
 	return r
 }
 
-func (r *Report) add(commit, subject string, v gate.Verdict) {
+func (r *Report) add(commit *git.Commit, subject string, v gate.Verdict) {
 	result := ResultOf(v)
+	for i, e := range v.Entries {
+		result.Entries[i].Evidence = evidenceOf(e, commit.Changes)
+	}
 	if v.Skipped {
 		result = Result{OK: true, Skipped: true, Message: "from before the log", Touched: []Touched{}}
 		r.Skipped++
@@ -114,7 +120,7 @@ func (r *Report) add(commit, subject string, v gate.Verdict) {
 			r.warn(why)
 		}
 	}
-	result.Commit, result.Subject = commit, subject
+	result.Commit, result.Subject = commit.ID, subject
 	r.Results = append(r.Results, result)
 }
 
@@ -154,6 +160,11 @@ func (r *Report) Text() string {
 				break
 			}
 			said += "review: " + f.Message + "\n"
+		}
+		for _, p := range c.Proofs {
+			if p.Holds {
+				said += "proved: " + text.Line(p.Test) + " " + p.Result + "\n"
+			}
 		}
 		if said != "" {
 			fmt.Fprintf(&b, "commit %.8s %s\n", c.Commit, text.Clip(text.Line(c.Subject), 200))

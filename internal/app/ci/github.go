@@ -82,7 +82,7 @@ func summary(r *check.Report) string {
 			warned = append(warned, row(explained(w)))
 		}
 		for _, e := range c.Entries {
-			fixes = append(fixes, row(markdown(e.Area), markdown(e.Cause)))
+			fixes = append(fixes, row(markdown(e.Area), markdown(e.Cause), string(e.Evidence)))
 		}
 		for _, f := range c.Flags {
 			flags = append(flags, row(markdown(f.Message)))
@@ -105,7 +105,7 @@ func summary(r *check.Report) string {
 	table(&b, "Refused", refused, "Commit", "Subject", "Rule", "Why")
 	table(&b, "Warnings", warned, "Commit", "Subject", "Warning")
 	table(&b, "Worth a second look", flags, "Commit", "Subject", "Why")
-	table(&b, "Fixes", fixes, "Commit", "Subject", "Error", "Cause")
+	table(&b, "Fixes", fixes, "Commit", "Subject", "Error", "Cause", "Evidence")
 	table(&b, "Earlier fixes that are rewritten", touched, "Commit", "Subject", "Error", "Cause", "Where")
 	table(&b, "Exemptions", exempt, "Commit", "Subject", "Exemption")
 	table(&b, "Decisions that an agent made unasked, not yet reviewed", decisions, "Decision", "Where")

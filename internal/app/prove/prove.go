@@ -132,6 +132,8 @@ func (s *scratch) readings(ctx context.Context, r request) ([]fix, error) {
 	})
 	if !mayDiffer {
 		return append(fixes, then), nil
+	} else if slices.ContainsFunc(r.since, func(c change) bool { return testcase.MayHold(c.path) }) {
+		return append(fixes, today, then), nil // a test is being written for it
 	}
 	return append(fixes, then, today), nil
 }
