@@ -32,61 +32,68 @@ func (a affected) strength() int {
 
 // affectedFixes gives one fix for each entry: the one most surely undone, and of those the latest.
 func (j *judge) affectedFixes() []affected {
-	if j.Fixes == nil || len(j.Parents) == 0 || j.isMerge() {
+	if j.Fixes == nil || len(j.Parents) == 0 {
 		return nil
 	}
+	if j.isMerge() {
+		return strongest(j.lostInMerge())
+	}
 	parent := j.Parents[0]
-	found := j.compare(parent.ID, j.Changes, func(*Link) detector { return (*undo.Change).Undoes })
+	found := j.compare(parent.ID, j.Changes)
 	return strongest(j.withEntries(parent, found))
 }
 
-// detector is a way to compare a change with a fix.
-type detector func(*undo.Change, undo.Fix) (undo.Finding, bool)
-
-// compare holds the changes from a parent against the fixes of every branch, by their commits.
-func (j *judge) compare(parent string, changes []Change, detectorFor func(*Link) detector) map[string]affected {
+// compare holds the changes from a parent against the fixes of every branch. It gives what it finds by the fixes' commits.
+func (j *judge) compare(parent string, changes []Change) map[string]affected {
 	changes = j.policy.Guarded(changes)
 	if len(changes) <= MaxCompared {
-		return j.compareAll(parent, changes, detectorFor)
+		return j.compareAll(parent, changes)
 	}
 	// The other files matter only to tell whether the lines that go have moved there.
-	if len(j.compareAll(parent, j.inFixedFiles(changes), detectorFor)) > 0 {
-		return j.compareAll(parent, changes, detectorFor)
+	fixed := map[string]bool{}
+	for _, l := range j.Fixes.Touching(oldPaths(changes)) {
+		for _, path := range l.Files {
+			fixed[path] = true
+		}
+	}
+	if len(j.compareAll(parent, slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return !fixed[c.OldPath] }))) > 0 {
+		return j.compareAll(parent, changes)
 	}
 	j.notApplied(fmt.Sprintf("over %d files changed, so the undo rule looked for each fix only in the files that it was made in", MaxCompared))
 	return nil
 }
 
-func (j *judge) inFixedFiles(changes []Change) []Change {
-	var paths []string
-	for _, c := range changes {
-		paths = append(paths, c.OldPath)
+func oldPaths(changes []Change) []string {
+	paths := make([]string, len(changes))
+	for i, c := range changes {
+		paths[i] = c.OldPath
 	}
-	fixed := map[string]bool{}
-	for _, l := range j.Fixes.Touching(paths) {
-		for _, path := range l.Files {
-			fixed[path] = true
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return !fixed[c.OldPath] })
+	return paths
 }
 
-func (j *judge) compareAll(parent string, changes []Change, detectorFor func(*Link) detector) map[string]affected {
+func (j *judge) compareAll(parent string, changes []Change) map[string]affected {
 	change := undo.NewChange(j.Repo.Edits(changes), func(path string) string { return j.Repo.File(parent, path) })
-	reported := func(l undo.Shown) bool { return j.reports(l.Path) }
+	candidates := j.Fixes.Find(change.Keys())
+	var holders map[string]int
+	if j.isMerge() {
+		holders = j.holders(candidates)
+	}
 	found := map[string]affected{}
-	for _, l := range j.Fixes.Find(change.Keys()) {
-		detect := detectorFor(l)
-		if detect == nil {
-			continue
+	for _, l := range candidates {
+		a := affected{fix: l, inMerge: j.isMerge()}
+		if a.inMerge && holders[l.Commit] < len(j.Parents) {
+			a.Finding, a.undone = change.Loses(l.Fix)
+		} else {
+			a.Finding, a.undone = change.Undoes(l.Fix)
 		}
-		a := affected{fix: l}
-		a.Finding, a.undone = detect(change, l.Fix)
+		if !a.undone {
+			a.Finding = undo.Finding{}
+		}
 		// The commit hook says nothing of rewrites, which are too common to spend its time on.
 		if !a.undone && j.Stage != Staged {
-			a.Finding = undo.Finding{Lines: change.Touches(l.Fix)}
+			a.Lines = change.Touches(l.Fix)
 		}
-		if (a.undone || j.Stage != Staged) && slices.ContainsFunc(a.Lines, reported) {
+		if slices.ContainsFunc(a.Lines, func(l undo.Shown) bool { return j.reports(l.Path) }) {
 			found[l.Commit] = a
 		}
 	}
@@ -99,7 +106,7 @@ func (j *judge) withEntries(parent Parent, found map[string]affected) []affected
 		return nil
 	}
 	log := j.Log
-	if j.Message.Reverts() != "" {
+	if j.Message.IsRevert() {
 		log = parent.Log // the entry often goes with its fix
 	}
 	var links []*Link

@@ -15,8 +15,8 @@ import (
 // RuleForbid is broken by a change that adds a line which an entry forbids.
 const RuleForbid Rule = "forbid"
 
-// underForbid lists the changes to code that some entry's FORBID covers.
-func (j *judge) underForbid() []Change {
+// diffsUnderForbid compares the code files that some entry's FORBID covers.
+func (j *judge) diffsUnderForbid(changes []Change) []lineDiff {
 	var files []string
 	for e := range j.Log.All() {
 		if len(e.Forbid) > 0 {
@@ -25,7 +25,11 @@ func (j *judge) underForbid() []Change {
 	}
 	matcher := pathmatch.Files(files)
 	covered := func(path string) bool { return matcher.Match(path) && j.policy.IsCode(path) }
-	return slices.DeleteFunc(slices.Clone(j.Changes), func(c Change) bool { return !covered(c.Path) && !covered(c.OldPath) })
+	var diffs []lineDiff
+	for _, e := range j.Repo.Edits(slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return !covered(c.Path) && !covered(c.OldPath) })) {
+		diffs = append(diffs, diffLines(e))
+	}
+	return diffs
 }
 
 func forbiddenIn(e *entry.Entry) []string {
@@ -36,36 +40,75 @@ func forbiddenIn(e *entry.Entry) []string {
 }
 
 func (j *judge) forbid() *Problem {
-	if j.replaysHistory() || !j.code {
+	if j.Message.IsRevert() || (!j.code && !j.isMerge()) {
 		return nil
 	}
-	var diffs []lineDiff
-	for _, e := range j.Repo.Edits(j.underForbid()) {
-		diffs = append(diffs, diffLines(e))
+	diffs := [][]lineDiff{j.diffsUnderForbid(j.Changes)} // from each parent
+	for i := 1; i < len(j.Parents); i++ {
+		diffs = append(diffs, j.diffsUnderForbid(j.Parents[i].Changes))
 	}
-	if len(diffs) == 0 {
+	if len(slices.Concat(diffs...)) == 0 {
 		return nil
 	}
 	for e := range j.Log.All() {
-		if len(e.Forbid) == 0 {
-			continue
+		if len(e.Forbid) > 0 && !j.isMerge() {
+			j.warnOfRenames(e, diffs[0])
 		}
-		j.warnOfRenames(e, diffs)
-		line, pattern := firstMatch(j.addedUnder(e, diffs), e.Forbid)
-		switch {
-		case pattern == "":
-		case j.names(e):
-			j.exempt(fmt.Sprintf("adds a line that %q forbids, on purpose", brief(e.Area)))
-		default:
-			return &Problem{
-				Rule: RuleForbid, File: line.Path, Line: line.Number,
-				Message: fmt.Sprintf("this change adds a line that %q forbids%s\n  FORBID: %s\n  CAUSE: %s\n  FIX: %s",
-					brief(e.Area), quoteLine(line.Path, line.Number, '+', line.Text), brief(pattern), brief(e.Cause), brief(e.Fix)),
-				Hints: []string{"write it as the FIX says; to add it on purpose, put " + MarkerFor(e) + " in the commit message"},
+		for _, pattern := range e.Forbid {
+			lines := j.forbiddenLines(e, pattern, diffs)
+			if len(lines) == 0 {
+				continue
 			}
+			if !j.names(e) {
+				return j.forbidProblem(e, pattern, lines[0])
+			}
+			j.exempt(fmt.Sprintf("adds a line that %q forbids, on purpose", brief(e.Area)))
+			break
 		}
 	}
 	return nil
+}
+
+// forbiddenLines lists the new lines that match a pattern. In a merge, a line is not new if it
+// comes from a side that had the pattern, since the commit that added it there was judged.
+func (j *judge) forbiddenLines(e *entry.Entry, pattern string, diffs [][]lineDiff) []undo.Shown {
+	var judged [][]lineDiff
+	for i, parent := range j.Parents {
+		if j.isMerge() && forbids(parent.Log, pattern) {
+			judged = append(judged, diffs[i])
+		}
+	}
+	if len(judged) == 0 {
+		judged = diffs
+	}
+	lines := matching(j.addedUnder(e, judged[0]), pattern)
+	for _, other := range judged[1:] {
+		newThere := matching(j.addedUnder(e, other), pattern)
+		lines = slices.DeleteFunc(lines, func(l undo.Shown) bool { return !slices.ContainsFunc(newThere, l.SameText) })
+	}
+	return lines
+}
+
+func forbids(log entry.Log, pattern string) bool {
+	for e := range log.All() {
+		if slices.Contains(e.Forbid, pattern) {
+			return true
+		}
+	}
+	return false
+}
+
+func (j *judge) forbidProblem(e *entry.Entry, pattern string, line undo.Shown) *Problem {
+	what := "this change adds"
+	if j.isMerge() {
+		what = "this merge brings in"
+	}
+	return &Problem{
+		Rule: RuleForbid, File: line.Path, Line: line.Number,
+		Message: fmt.Sprintf("%s a line that %q forbids%s\n  FORBID: %s\n  CAUSE: %s\n  FIX: %s",
+			what, brief(e.Area), quoteLine(line.Path, line.Number, '+', line.Text), brief(pattern), brief(e.Cause), brief(e.Fix)),
+		Hints: []string{"write it as the FIX says; to add it on purpose, put " + MarkerFor(e) + " in the commit message"},
+	}
 }
 
 // warnOfRenames tells when a file leaves the entry's FILES, where its FORBID would lapse unseen.
@@ -142,24 +185,16 @@ func (j *judge) addedUnder(e *entry.Entry, diffs []lineDiff) []undo.Shown {
 // Their commit then named the entry to add them on purpose, and was no fix.
 func (a affected) dropsForbidden() bool {
 	gone := slices.DeleteFunc(slices.Clone(a.Lines), func(l undo.Shown) bool { return l.Sign != '-' })
-	_, pattern := firstMatch(gone, a.entry.Forbid)
-	return pattern != ""
+	return slices.ContainsFunc(a.entry.Forbid, func(pattern string) bool { return len(matching(gone, pattern)) > 0 })
 }
 
-func firstMatch(lines []undo.Shown, patterns []string) (undo.Shown, string) {
-	if len(lines) == 0 {
-		return undo.Shown{}, ""
+func matching(lines []undo.Shown, pattern string) []undo.Shown {
+	if len(lines) == 0 || pattern == "" {
+		return nil
 	}
-	for _, pattern := range patterns {
-		re, err := regexp.Compile(pattern)
-		if err != nil || pattern == "" {
-			continue // lint reports it
-		}
-		for _, line := range lines {
-			if re.MatchString(line.Text) {
-				return line, pattern
-			}
-		}
+	re, err := regexp.Compile(pattern)
+	if err != nil {
+		return nil // lint reports it
 	}
-	return undo.Shown{}, ""
+	return slices.DeleteFunc(slices.Clone(lines), func(l undo.Shown) bool { return !re.MatchString(l.Text) })
 }

@@ -44,7 +44,7 @@ func (j *judge) undo() *Problem {
 		}
 		switch {
 		case !a.undone:
-		case j.Message.Reverts() != "":
+		case j.Message.IsRevert():
 			j.verdict.Undone = append(j.verdict.Undone, a.touch())
 			j.note(fmt.Sprintf("this revert takes out %s of %q", a.extent(), brief(a.entry.Area)))
 		case j.names(a.entry):
@@ -98,9 +98,8 @@ func (a affected) problem() *Problem {
 
 // wayBack says how to get back the fix that a merge dropped.
 func (a affected) wayBack() string {
-	from := a.Lines[0].Path
-	if i := slices.IndexFunc(a.Lines, func(l undo.Shown) bool { return l.Path != from }); i >= 0 {
-		return fmt.Sprintf("the code has moved to %s; make the same fix there, as git show %.8s has it", text.Line(a.Lines[i].Path), a.fix.Commit)
+	if a.MovedTo != "" {
+		return fmt.Sprintf("the code has moved to %s; make the same fix there, as git show %.8s has it", text.Line(a.MovedTo), a.fix.Commit)
 	}
 	return fmt.Sprintf("put the - lines back in place of any + lines; git show %.8s has the whole fix", a.fix.Commit)
 }

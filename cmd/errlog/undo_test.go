@@ -13,6 +13,7 @@ import (
 func init() {
 	scriptCommands["shop"] = makeShop
 	scriptCommands["swap"] = swapText
+	scriptCommands["crowd"] = writeCrowd
 	scriptCommands["mend"] = commitFix
 	scriptCommands["judged"] = judgeEverywhere
 }
@@ -67,6 +68,16 @@ func swapText(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("%s does not have %q", args[0], args[1])
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(before+unescaped(args[2])+after), 0o666))
+}
+
+// crowd N writes that many small files of code.
+func writeCrowd(ts *testscript.TestScript, _ bool, args []string) {
+	n, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	for i := range n {
+		name := "crowd" + strconv.Itoa(i)
+		ts.Check(os.WriteFile(ts.MkAbs(name+".go"), []byte("var "+name+" int\n"), 0o666))
+	}
 }
 
 // mend AREA [ADD-FLAG...] logs an error, and commits all changes as its fix.

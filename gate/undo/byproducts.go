@@ -60,10 +60,27 @@ func isGenerated(src string) bool {
 	return false
 }
 
-// onlyRequires reports whether lines of a go.mod only list modules. The go command adds and
-// drops those as the imports change. A new version of a module, by contrast, may well be the fix.
-func onlyRequires(name string, lines []line) bool {
-	return path.Base(name) == "go.mod" && !slices.ContainsFunc(lines, func(l line) bool { return strings.Contains(l.text, "=>") })
+// onlyRewraps reports whether some lines are the same text, broken in other places as a formatter does.
+func onlyRewraps(name string, removed, added []line) bool {
+	if len(removed) == 0 || len(added) == 0 || len(removed) == len(added) {
+		return false
+	}
+	// Brackets and commas come and go with the line breaks.
+	bare := func(lines []line) []byte {
+		var text []byte
+		for _, l := range lines {
+			text = append(text, newStripper(name, l.text).next(l.text)...)
+		}
+		return slices.DeleteFunc(text, func(b byte) bool { return strings.IndexByte(`()[]{},;\`, b) >= 0 })
+	}
+	return slices.Equal(bare(removed), bare(added))
+}
+
+// onlyRequires reports whether a hunk of a go.mod only adds modules to the list, or only drops some.
+// The go command does so as the imports change. A new version, by contrast, may well be the fix.
+func onlyRequires(name string, removed, added []line) bool {
+	replaces := func(l line) bool { return strings.Contains(l.text, "=>") }
+	return path.Base(name) == "go.mod" && min(len(removed), len(added)) == 0 && !slices.ContainsFunc(slices.Concat(removed, added), replaces)
 }
 
 // isImport reports whether a line only brings in a name. Such lines come and go with the code that uses them.

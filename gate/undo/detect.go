@@ -19,6 +19,18 @@ type Finding struct {
 	// Sure is true if the evidence is enough to refuse the change.
 	Sure  bool
 	Lines []Shown
+	// MovedTo is the file to which the code around the fix has moved without it, if it has.
+	MovedTo string
+}
+
+func findingOf(kind Kind, sure bool, found []undone) (Finding, bool) {
+	f := Finding{Kind: kind, Sure: sure, Lines: show(found)}
+	for _, u := range found {
+		if u.into != u.from {
+			f.MovedTo = u.into.Path
+		}
+	}
+	return f, len(f.Lines) > 0
 }
 
 // undone is a hunk that the change takes out, and where.
@@ -57,13 +69,12 @@ func (c *Change) Undoes(fix Fix) (Finding, bool) {
 		return whole, true
 	}
 	if hunks := with.restoredHunks(found); len(hunks) > 0 {
-		return Finding{Kind: Part, Lines: show(hunks)}, true
+		return findingOf(Part, false, hunks)
 	}
-	if hunks := with.deletedHunks(); len(hunks) > 0 {
-		return Finding{Kind: Deleted, Lines: show(hunks)}, true
+	if kind, hunks := with.deletedHunks(); len(hunks) > 0 {
+		return findingOf(kind, false, hunks)
 	}
-	lines := show(with.oldLinesBack())
-	return Finding{Kind: OldLine, Lines: lines}, len(lines) > 0
+	return findingOf(OldLine, false, with.oldLinesBack())
 }
 
 // whole gives a finding if the undone hunks are at least half of the fix. It is sure if old lines
@@ -76,10 +87,13 @@ func (c comparison) whole(found []undone) (Finding, bool) {
 	if size == 0 || 2*size < c.fix.Size() {
 		return Finding{}, false
 	}
-	lines := show(found)
 	onlyAdded := len(c.removed) == 0
 	restored := slices.ContainsFunc(found, func(u undone) bool { return u.restored })
-	return Finding{Whole, restored || (onlyAdded && mostlyDeletes(found)), lines}, len(lines) > 0
+	sure := restored || (onlyAdded && mostlyDeletes(found))
+	if !sure && !slices.ContainsFunc(found, func(u undone) bool { return !c.goesWithItsPlace(u) }) {
+		return Finding{}, false
+	}
+	return findingOf(Whole, sure, found)
 }
 
 func (c comparison) undoneHunks() []undone {
@@ -202,8 +216,13 @@ func (c comparison) fixKeptBeside(u undone) bool {
 	})
 }
 
-// movedInto reports whether a file gains the hunk's removed lines, beside a neighbour that only moved there.
+// movedInto reports whether a file gains the hunk as it was before the fix, beside a neighbour that only moved there.
 func (c comparison) movedInto(h *Hunk, f *file) bool {
+	edges := h.edges()
+	return (f.pairs[edges[2]] > 0 || f.pairs[edges[3]] > 0) && c.gainsNeighbour(h, f)
+}
+
+func (c comparison) gainsNeighbour(h *Hunk, f *file) bool {
 	arrives := func(k Key) bool { return f.net[k] > 0 && c.net[k] <= 0 }
-	return h.sides(f, h.Removed, +1) > 0 && (arrives(h.Before) || arrives(h.After))
+	return arrives(h.Before) || arrives(h.After)
 }

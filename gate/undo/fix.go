@@ -72,7 +72,7 @@ func hunksOf(path string, a, b []line) []Hunk {
 	var hunks []Hunk
 	for _, d := range splice.Diff(keys(a[1:len(a)-1]), keys(b[1:len(b)-1])) {
 		removed, added := a[d.Start+1:d.End+1], b[d.ReplStart+1:d.ReplEnd+1]
-		if len(removed) == 0 && onlyRequires(path, added) || len(added) == 0 && onlyRequires(path, removed) {
+		if onlyRewraps(path, removed, added) || onlyRequires(path, removed, added) {
 			continue
 		}
 		h := Hunk{Path: path, Before: a[d.Start].key, After: a[d.End+1].key, Removed: keys(removed), Added: keys(added)}

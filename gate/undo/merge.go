@@ -11,20 +11,13 @@ func (c *Change) Loses(fix Fix) (Finding, bool) {
 		return whole, true
 	}
 	if restored := with.restoredHunks(found); len(restored) > 0 {
-		return Finding{Kind: Part, Sure: true, Lines: show(restored)}, true
+		return findingOf(Part, true, restored)
 	}
 	dropped := with.eachHunk(with.dropped)
-	gone, added := 0, 0
-	for _, u := range dropped {
-		gone += weigh(u.gone)
-	}
-	for _, h := range fix {
-		added += weigh(with.own(h.Added))
-	}
-	if gone == 0 || (2*gone < added && len(with.eachHunk(with.deleted)) == 0) {
+	if len(dropped) == 0 || (2*weighGone(dropped) < with.weighAdded() && len(with.eachHunk(with.deleted)) == 0) {
 		return Finding{}, false
 	}
-	return Finding{Kind: Part, Lines: show(dropped)}, true
+	return findingOf(Part, false, dropped)
 }
 
 // placeRemains reports whether the code around an undone hunk is still there. If it is not,
@@ -51,5 +44,5 @@ func (c comparison) dropped(h *Hunk, f *file) (undone, bool) {
 		}
 	}
 	u.gone, u.back = gone, nil
-	return u, len(gone) > 0
+	return u, len(gone) > 0 && !c.goesWithItsPlace(u)
 }

@@ -25,6 +25,9 @@ func nested(name, src string) []line {
 		l := lines[i]
 		text := strings.TrimLeft(l.text, " \t")
 		indent := len(l.text) - len(text)
+		if !python && strings.HasPrefix(text, "- ") {
+			indent++ // YAML lets a list start in the column of its key
+		}
 		for open[len(open)-1].indent >= indent {
 			open = open[:len(open)-1]
 		}

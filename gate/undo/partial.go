@@ -4,11 +4,8 @@ package undo
 
 import "slices"
 
-const (
-	// The lines that a larger fix removed are mostly code that it rewrote on the way, and not the bug.
-	maxSmallFix = 40
-	maxTinyFix  = 12
-)
+// Past this many lines, most of what a fix edits or removes is code that it rewrote on the way, and not the bug.
+const maxSmallFix = 40
 
 // restoredHunks finds the hunks that are as they were before the fix.
 func (c comparison) restoredHunks(found []undone) []undone {
@@ -20,7 +17,7 @@ func (c comparison) restoredHunks(found []undone) []undone {
 		inPlace := u.sides(u.into, u.Removed, +1) == 2
 		return weigh(back) < minRare || (!inPlace && weigh(back) < minDistinctive)
 	})
-	if len(restored) > 0 {
+	if len(restored) > 0 || c.fix.Size() > maxSmallFix {
 		return restored
 	}
 	return c.eachHunk(c.editTakenBack)
@@ -40,33 +37,55 @@ func (c comparison) deleted(h *Hunk, f *file) (undone, bool) {
 		return u, false
 	}
 	u.gone = slices.DeleteFunc(u.gone, func(k Key) bool { return isImport(textOf(f.old, k)) })
-	i := slices.IndexFunc(f.gaps(), func(gap []Key) bool {
-		return most(shared(u.gone, gap), len(u.gone)) && len(gap) <= 2*len(h.Added)+1
-	})
+	unreplaced := slices.ContainsFunc(f.gaps(), func(gap []Key) bool { return most(shared(u.gone, gap), len(u.gone)) })
 	reworded := func(k Key) bool { return k.weight() >= minUnique && f.reworded(k, c.removed) }
-	return u, len(u.gone) > 0 && i >= 0 && !slices.ContainsFunc(u.gone, reworded)
+	return u, len(u.gone) > 0 && unreplaced && !c.goesWithItsPlace(u) && !slices.ContainsFunc(u.gone, reworded)
 }
 
-// deletedHunks finds the hunks that are deleted, if they have half of the text that the fix added.
-func (c comparison) deletedHunks() []undone {
+// deletedHunks finds the hunks that are deleted. It takes those that have half of the
+// text that the fix added, or else those whose places are exactly as before the fix.
+func (c comparison) deletedHunks() (Kind, []undone) {
 	found := c.eachHunk(c.deleted)
-	gone, added := 0, 0
+	if gone := weighGone(found); gone >= minDistinctive && 2*gone >= c.weighAdded() {
+		return Deleted, found
+	}
+	return Part, slices.DeleteFunc(found, func(u undone) bool {
+		rejoined := len(u.Removed) == 0 && u.from.pairs[[2]Key{u.Before, u.After}] > 0
+		return !rejoined || weigh(u.gone) < minDistinctive
+	})
+}
+
+func weighGone(found []undone) int {
+	sum := 0
 	for _, u := range found {
-		gone += weigh(u.gone)
+		sum += weigh(u.gone)
 	}
+	return sum
+}
+
+func (c comparison) weighAdded() int {
+	sum := 0
 	for _, h := range c.fix {
-		added += weigh(c.own(h.Added))
+		sum += weigh(c.own(h.Added))
 	}
-	if gone < minDistinctive || 2*gone < added {
-		return nil
+	return sum
+}
+
+// goesWithItsPlace reports whether the code around a hunk is deleted too, and the bug with it.
+func (c comparison) goesWithItsPlace(u undone) bool {
+	f := u.from
+	if len(u.back) > 0 || !c.goes(f, u.Before) && !c.goes(f, u.After) {
+		return false
 	}
-	return found
+	return f.New == "" || slices.ContainsFunc(f.gaps(), func(gap []Key) bool {
+		const around = 4 // fewer may be only the condition that the hunk was under
+		return len(gap) >= len(u.Added)+around && shared(u.gone, gap) == len(u.gone)
+	})
 }
 
 // oldLinesBack finds the long lines that a small fix got rid of, and that the change writes again.
 func (c comparison) oldLinesBack() []undone {
-	size := c.fix.Size()
-	if size > maxSmallFix {
+	if c.fix.Size() > maxSmallFix {
 		return nil
 	}
 	var found []undone
@@ -76,11 +95,9 @@ func (c comparison) oldLinesBack() []undone {
 			if k.weight() < minDistinctive || c.net[k] <= 0 {
 				continue
 			}
-			for _, f := range c.files {
-				if f.net[k] > 0 && (f.holds(h) || size <= maxTinyFix) && c.isOldBug(h, f, k) {
-					found = append(found, undone{Hunk: h, from: f, into: f, back: []Key{k}})
-					break
-				}
+			at := slices.IndexFunc(c.files, func(f *file) bool { return f.net[k] > 0 && c.isOldBug(h, f, k) })
+			if at >= 0 {
+				found = append(found, undone{Hunk: h, from: c.files[at], into: c.files[at], back: []Key{k}})
 			}
 		}
 	}
@@ -96,5 +113,11 @@ func (c comparison) isOldBug(h *Hunk, f *file, k Key) bool {
 	if f.holds(h) && f.pairs[[2]Key{h.Before, h.After}] < 0 {
 		return true // something goes into the very place from which the fix took it
 	}
-	return f.oldCount(k) == 0 && (f.holds(h) || index(c.home(h.Path), k) < 0)
+	// Elsewhere, a line that went with others may be an idiom, like the check of an error.
+	// The bug is the line that the fix edited, or removed on its own.
+	if f.oldCount(k) > 0 || (len(h.Removed) > 1 && len(h.Dropped) == 0) {
+		return false
+	}
+	const mostLines = 2 // that a fix may remove, for them to be watched in every file
+	return f.holds(h) || (len(c.removed) <= mostLines && index(c.home(h.Path), k) < 0)
 }

@@ -12,6 +12,9 @@ type Shown struct {
 	Text   string
 }
 
+// SameText reports whether two lines say the same and go the same way, wherever they stand.
+func (s Shown) SameText(other Shown) bool { return s.Sign == other.Sign && s.Text == other.Text }
+
 func show(found []undone) []Shown {
 	var shown []Shown
 	used := map[*line]bool{}

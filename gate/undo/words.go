@@ -65,22 +65,49 @@ func (c comparison) editTakenBack(h *Hunk, f *file) (undone, bool) {
 			continue
 		}
 		gone := f.old[index(f.old, k)]
-		fixed := phrases(f.OldPath, gone)
-		if shared(h.Brought, fixed) == 0 {
-			continue // the edit was in another line of the hunk
-		}
-		rest, words := without(fixed, h.Brought), tokens(gone.text)
-		for _, l := range f.fresh() {
-			if 2*shared(words, l.tokens) < len(words) {
+		for _, into := range c.files {
+			if into != f && !c.gainsNeighbour(h, into) {
 				continue
 			}
-			now := phrases(f.Path, l.line)
-			if len(without(h.Dropped, now)) == 0 && shared(h.Brought, now) == 0 && 2*shared(rest, now) >= len(rest) {
-				return undone{Hunk: h, from: f, into: f, gone: []Key{k}, back: []Key{l.key}}, true
+			if back, ok := into.unfixed(h, gone); ok {
+				return undone{Hunk: h, from: f, into: into, gone: []Key{k}, back: []Key{back}}, true
 			}
 		}
 	}
 	return undone{}, false
+}
+
+// unfixed finds a new line that is like one of the hunk's, without the hunk's edit.
+func (f *file) unfixed(h *Hunk, gone line) (Key, bool) {
+	fixed := phrases(h.Path, gone)
+	if shared(h.Brought, fixed) == 0 || isImport(gone.text) {
+		return 0, false // the edit that matters was in another line of the hunk
+	}
+	rest, words := without(fixed, h.Brought), tokens(gone.text)
+	for i, l := range f.fresh() {
+		if 2*shared(words, l.tokens) < len(words) {
+			continue
+		}
+		now := phrases(f.Path, l.line)
+		takenBack := len(without(h.Dropped, now)) == 0 && shared(h.Brought, now) == 0
+		if takenBack && 2*shared(rest, now) >= len(rest) && !f.hasAround(i, h.Brought) {
+			return l.key, true
+		}
+	}
+	return 0, false
+}
+
+// hasAround reports whether the new lines close to the ith have half of some phrases, as they do if a line was only split.
+func (f *file) hasAround(i int, wanted []Key) bool {
+	const reach = 3
+	var have []Key
+	fresh := f.fresh()
+	for _, l := range fresh[max(0, i-reach):min(len(fresh), i+reach+1)] {
+		if abs(l.number-fresh[i].number) <= reach {
+			have = append(have, phrases(f.Path, l.line)...)
+		}
+	}
+	return 2*shared(wanted, have) >= len(wanted)
 }
 
 func tokens(s string) []string {

@@ -5,7 +5,8 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
+
+	"github.com/errlog-dev/errlog/gate"
 )
 
 // project is a clone's history, in a scratch copy that has kept an error log from the start.
@@ -43,7 +44,7 @@ func copyProject(clone string) *project {
 		switch {
 		case len(c.parents) > 1:
 			d.message = "Merge " + c.id
-		case strings.Contains(c.message, "\nThis reverts commit "):
+		case gate.ParseMessage(c.message).IsRevert():
 			d.message = "Revert \"" + c.id + "\"\n\nThis reverts commit " + c.id + "."
 		case len(c.parents) == 1 && saysFix.MatchString(c.message):
 			d.message, p.fixes = c.fixMessage(), append(p.fixes, c)
