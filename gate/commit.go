@@ -90,6 +90,8 @@ type Stored struct{ ID, Message, Parent string }
 type Repo interface {
 	// Edits reads both sides of changes. It leaves out binary and very large files.
 	Edits(changes []Change) []Edit
+	// TooLarge lists the text files that Edits has left out for their size.
+	TooLarge() []string
 	// File is the text of a file in a commit.
 	File(commit, path string) string
 	// Log is the log as a commit had it.
@@ -133,5 +135,6 @@ func (noRepo) File(_, _ string) string         { return "" }
 func (noRepo) Log(string) entry.Log            { return nil }
 func (noRepo) Message(string) string           { return "" }
 func (noRepo) MergeBases(_, _ string) []Parent { return nil }
+func (noRepo) TooLarge() []string              { return nil }
 func (noRepo) Unmerged() []Stored              { return nil }
 func (noRepo) Unstaged() Unstaged              { return Unstaged{} }

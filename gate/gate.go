@@ -22,7 +22,7 @@ var rules = []struct {
 	{apply: (*judge).undo, uncommitted: true},
 	{apply: (*judge).forbid, uncommitted: true},
 	{apply: (*judge).droppedForbid},
-	{apply: (*judge).review},
+	{apply: (*judge).review, uncommitted: true},
 }
 
 // judge is one commit on its way to a verdict.

@@ -29,6 +29,7 @@ type memoryRepo struct {
 	unstaged      Unstaged
 	bases         []Parent
 	parentMessage string
+	tooLarge      []string
 }
 
 func (r *memoryRepo) Edits(changes []Change) []Edit {
@@ -53,6 +54,7 @@ func (r *memoryRepo) Log(commit string) entry.Log {
 func (r *memoryRepo) File(commit, path string) string { return r.trees[commit][path] }
 func (r *memoryRepo) Message(string) string           { return r.parentMessage }
 func (r *memoryRepo) MergeBases(_, _ string) []Parent { return r.bases }
+func (r *memoryRepo) TooLarge() []string              { return r.tooLarge }
 func (r *memoryRepo) Unmerged() []Stored              { return r.stored }
 func (r *memoryRepo) Unstaged() Unstaged              { return r.unstaged }
 func (r *memoryRepo) Find([]undo.Key) []*Link         { return r.links }
@@ -107,7 +109,9 @@ type judgeCase struct {
 	silent   bool   // no warning and no note
 }
 
-func describe(v Verdict) string { return v.Text("") + "exempt: " + strings.Join(v.Exemptions, "; ") }
+func describe(v Verdict) string {
+	return fmt.Sprintf("%sexempt: %s\nflags: %v", v.Text(""), strings.Join(v.Exemptions, "; "), v.Flags)
+}
 
 func runCases(t *testing.T, cases []judgeCase) {
 	t.Helper()

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/gate/undo"
+	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/pathmatch"
 )
 
@@ -31,13 +33,24 @@ const (
 	FlagReadsAsFix FlagKind = "reads-as-fix" // a refactor: or chore: speaks of a bug
 )
 
+// FlagLines gives the messages of the first few flags. A commit that removes a whole log has thousands.
+func FlagLines(flags []Flag) []string {
+	const most = 20
+	var lines []string
+	for _, f := range flags[:min(len(flags), most)] {
+		lines = append(lines, f.Message)
+	}
+	if len(flags) > most {
+		lines = append(lines, fmt.Sprintf("and %d more, which errlog check --json lists", len(flags)-most))
+	}
+	return lines
+}
+
 // longAgo is the age past which a commit is unlikely to be a follow-up to an entry's fix.
 const longAgo = 30 * 24 * time.Hour
 
 func (j *judge) flag(kind FlagKind, message string) {
-	if f := (Flag{kind, message}); !slices.Contains(j.verdict.Flags[max(0, len(j.verdict.Flags)-100):], f) {
-		j.verdict.Flags = append(j.verdict.Flags, f)
-	}
+	j.verdict.Flags = append(j.verdict.Flags, Flag{kind, message})
 }
 
 // gaveUp records a protection that the commit was allowed to give up. The reason may be empty.
@@ -59,6 +72,9 @@ func (j *judge) review() *Problem {
 			j.gaveUp(fmt.Sprintf("the fix of %q (%.8s %s)", brief(u.Entry.Area), u.Commit, brief(u.Subject)), "")
 		}
 	}
+	if large := j.Repo.TooLarge(); len(large) > 0 {
+		j.notApplied(fmt.Sprintf("text files over %s are not compared with fixes, tests or FORBID: %s", text.Size(undo.MaxFile), brief(strings.Join(large, ", "))))
+	}
 	if j.Stage != Committed || len(j.Parents) == 0 {
 		return nil
 	}
@@ -73,7 +89,10 @@ func (j *judge) review() *Problem {
 		}
 	}
 	kind := j.Message.Type()
-	if word := j.Message.bugWord(); word != "" && len(j.verdict.Entries) == 0 && (kind == "refactor" || kind == "chore") {
+	if len(j.verdict.Entries) > 0 || (kind != "refactor" && kind != "chore") || j.policy.exempts(j.Author) {
+		return nil
+	}
+	if word := j.Message.bugWord(); word != "" {
 		j.flag(FlagReadsAsFix, fmt.Sprintf("is declared a %s, but its message says %q, and it names no entry", kind, word))
 	}
 	return nil
@@ -117,14 +136,11 @@ func (j *judge) reviewNamed(e *entry.Entry) {
 	}
 }
 
-// bugWord finds a word with which a message speaks of a bug.
+// bugWord finds the word that would make this a fix, had its subject declared no type.
 func (m Message) bugWord() string {
-	const words = "fix fixes fixed fixing bug bugs bugfix crash crashes crashed crashing regression " +
-		"broken deadlock segfault incorrect incorrectly wrong wrongly leak leaks leaked leaking"
-	for _, word := range proseWords(m.Subject + "\n" + m.Body) {
-		if among(word, words) {
-			return word
-		}
+	if m.routine() != "" || m.Cosmetic() {
+		return ""
 	}
+	m.Subject = parseSubject(m.Subject).description
 	return m.FixWord()
 }

@@ -82,8 +82,13 @@ func (j *judge) droppedForbid() *Problem {
 		}
 		return list
 	})...)
+	seen := map[forbidding]bool{} // each parent of a merge may have had it
 	for _, d := range dropped {
 		e, reason := successor[d.entry], j.Message.Reason(loosensGate)
+		if seen[forbidding{e, d.pattern}] {
+			continue
+		}
+		seen[forbidding{e, d.pattern}] = true
 		if !j.names(e) && reason == "" && !j.Message.IsRevert() {
 			return &Problem{
 				Rule: RuleForbid, File: e.File.Path, Line: e.Line,

@@ -23,6 +23,11 @@ func (j *judge) settings() *Problem {
 	slices.Sort(loosened)
 	loosened = slices.Compact(loosened)
 	reason := j.Message.Reason(loosensGate)
+	what := brief(strings.Join(loosened, "; "))
+	if reason == "" && j.Message.IsRevert() {
+		j.flag(FlagReverted, "this revert loosens the gate: "+what)
+		return nil
+	}
 	if reason == "" {
 		return &Problem{
 			Rule: RuleSettingsLoosened, File: SettingsFile,
@@ -30,7 +35,7 @@ func (j *judge) settings() *Problem {
 			Hints:   []string{"put " + SettingsFile + ` back, or say why in a "Loosens-Gate: <reason>" trailer, which reviewers are shown`},
 		}
 	}
-	j.flag(FlagLoosened, fmt.Sprintf("loosens the gate (%s): %s", brief(strings.Join(loosened, "; ")), brief(reason)))
+	j.flag(FlagLoosened, fmt.Sprintf("loosens the gate (%s): %s", what, brief(reason)))
 	return j.exempt(loosensGate + ": " + reason)
 }
 

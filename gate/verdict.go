@@ -2,6 +2,7 @@ package gate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/errlog-dev/errlog/entry"
@@ -65,10 +66,10 @@ func (v Verdict) Text(prefix string) string {
 	for _, note := range v.Notes {
 		fmt.Fprintf(&b, "%snote: %s\n", prefix, note)
 	}
-	for _, f := range v.Flags {
-		if f.Kind == FlagReverted { // nothing in a revert's own message has told its author
-			fmt.Fprintf(&b, "%snote: %s\n", prefix, f.Message)
-		}
+	// Nothing in a revert's own message has told its author what it takes out.
+	reverted := slices.DeleteFunc(slices.Clone(v.Flags), func(f Flag) bool { return f.Kind != FlagReverted })
+	for _, line := range FlagLines(reverted) {
+		fmt.Fprintf(&b, "%snote: %s\n", prefix, line)
 	}
 	for _, w := range v.Warnings {
 		fmt.Fprintf(&b, "%swarning [%s]: %s\n", prefix, w.Rule, w.Text())

@@ -22,16 +22,42 @@ import (
 // lookups answers the rules' questions while one change is judged. It is a gate.Repo and a gate.Fixes.
 type lookups struct {
 	*session
-	ctx   context.Context
-	stage gate.Stage
-	ready contents
-	fixes *fixes
-	err   error // the first look-up that failed
+	ctx    context.Context
+	stage  gate.Stage
+	ready  contents
+	fixes  *fixes
+	unread []gate.Change // what Edits has left out
+	err    error         // the first look-up that failed
 }
 
 func (l *lookups) keep(err error) { l.err = cmp.Or(l.err, err) }
 
 func (l *lookups) Edits(changes []gate.Change) []gate.Edit {
+	edits := l.read(changes)
+	if len(edits) < len(changes) {
+		read := make(map[string]bool, len(edits))
+		for _, e := range edits {
+			read[e.Path] = true
+		}
+		l.unread = append(l.unread, slices.DeleteFunc(slices.Clone(changes), func(c gate.Change) bool { return read[c.Path] })...)
+	}
+	return edits
+}
+
+func (l *lookups) TooLarge() []string {
+	var paths []string
+	for _, c := range l.unread {
+		sides, err := l.objects.Read(0, fixindex.BlobIDs([]git.Change{git.Change(c)})...)
+		l.keep(err)
+		if slices.ContainsFunc(sides, func(o git.Object) bool { return o.Size > undo.MaxFile && !o.LooksBinary }) {
+			paths = append(paths, c.Path)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func (l *lookups) read(changes []gate.Change) []gate.Edit {
 	// A rule that compares these files goes on to look for their fixes.
 	if l.fixes != nil {
 		paths := make([]string, len(changes))

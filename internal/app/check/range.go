@@ -291,7 +291,8 @@ func (w *walk) judgeTitle(ctx context.Context, r Range) error {
 	}
 	v, err := w.judge(ctx, source{
 		known: gate.Commit{Message: gate.ParseMessage(r.Title), Author: gate.Author{Name: tip.Name, Email: tip.Email}},
-		id:    "squash", parents: squash.Parents, changes: squash.Changes,
+		// The squash has no id yet. Any name marks it as committed, and not as staged.
+		id: "squash", parents: squash.Parents, changes: squash.Changes,
 		untracked: func() (*Private, error) { return w.repo.Private.at(tip.Time), nil },
 	})
 	if err != nil || v.OK() {

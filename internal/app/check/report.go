@@ -146,20 +146,13 @@ func (r *Report) Quiet() bool {
 	})
 }
 
-// maxFlagsShown bounds what is printed for a commit that removes a whole log.
-const maxFlagsShown = 20
-
 // Text lists the commits that there is something to say of, and closes with the count.
 func (r *Report) Text() string {
 	var b strings.Builder
 	for _, c := range r.Results {
 		said := c.Verdict.Text("")
-		for i, f := range c.Flags {
-			if i == maxFlagsShown {
-				said += fmt.Sprintf("review: and %d more, which --json lists\n", len(c.Flags)-i)
-				break
-			}
-			said += "review: " + f.Message + "\n"
+		for _, line := range gate.FlagLines(c.Flags) {
+			said += "review: " + line + "\n"
 		}
 		for _, p := range c.Proofs {
 			if p.Holds {

@@ -18,6 +18,8 @@ type Object struct {
 	ID, Type string
 	Size     int64
 	Data     []byte // nil if Size is over the limit
+	// LooksBinary is set in place of Data, by the test that git uses: a NUL near the start.
+	LooksBinary bool
 }
 
 // Objects reads any number of objects through one process. It is for one goroutine at a time.
@@ -88,6 +90,9 @@ func (o *Objects) Next(limit int64) (Object, error) {
 	if obj.Size <= limit {
 		obj.Data, unread = make([]byte, obj.Size), 1
 		_, err = io.ReadFull(o.out, obj.Data)
+	} else {
+		start, _ := o.out.Peek(int(min(obj.Size, 8000))) // a failure shows below
+		obj.LooksBinary = bytes.IndexByte(start, 0) >= 0
 	}
 	if err == nil {
 		_, err = o.out.Discard(int(unread))
