@@ -13,34 +13,25 @@ type fixupTarget struct {
 	loose bool
 }
 
-// target finds the commit that this one amends, if a rebase can still reach it. In the
-// commit hook that costs git processes, so it is looked for only when a verdict depends on it.
-func (j *judge) target() *fixupTarget {
-	if j.fixup == "" || j.found != nil {
-		return j.found
-	}
-	j.found = findTarget(j.Earlier, j.fixup)
-	if j.found == nil {
-		j.found = findTarget(j.Repo.Unmerged(), j.fixup)
-	}
-	if j.found == nil {
-		j.fixup = ""
-	}
-	return j.found
-}
-
-// followFixup gives a committed fixup the message that it will end up under.
+// followFixup gives a fixup the message that it will end up under, if a rebase can still reach its target.
 func (j *judge) followFixup() {
-	j.fixup = j.Message.Amends()
-	if j.Stage == Committed && j.target() != nil {
-		j.Message = j.Message.SquashedInto(ParseMessage(j.target().Message))
+	name := j.Message.Amends()
+	if name == "" {
+		return
+	}
+	j.target = findTarget(j.Earlier, name)
+	if j.target == nil {
+		j.target = findTarget(j.Repo.Unmerged(), name)
+	}
+	if j.target != nil {
+		j.Message = j.Message.SquashedInto(ParseMessage(j.target.Message))
+		j.Message.Body += "\n" + j.written.Body // its own trailers count for as long as it stands alone
 	}
 }
 
 // amends reports whether the commit will be squashed into a linked one.
 func (j *judge) amends(l *Link) bool {
-	target := j.target()
-	return target != nil && !target.loose && target.ID == l.Commit
+	return j.target != nil && !j.target.loose && j.target.ID == l.Commit
 }
 
 // findTarget looks as git rebase --autosquash does: for the subject, then the id, then the subject's start.

@@ -35,8 +35,7 @@ type judge struct {
 
 	written  Message        // the message as it stands, where Message is a fixup's target's
 	marked   []*entry.Entry // the entries that Message names
-	fixup    string         // what a fixup calls its target
-	found    *fixupTarget
+	target   *fixupTarget
 	compared []comparedLogs
 }
 

@@ -214,6 +214,7 @@ func TestJudgeLog(t *testing.T) {
 		{name: "a lost entry", steps: []step{start, {"docs: a", logOf(total)}}, refused: RuleRemoval, says: "webhook is off"},
 		{name: "a lost log", steps: []step{start, {"docs: a", logOf("")}}, refused: RuleRemoval},
 		{name: "a reason", steps: []step{start, {"docs: a\n\nRemoves-Entry: a duplicate", logOf(total)}}, says: "a duplicate"},
+		{name: "a reason in a fixup", steps: []step{start, {"fixup! feat: start\n\nRemoves-Entry: a duplicate", logOf(total)}}, says: "a duplicate"},
 		{name: "a merge loses one", steps: []step{start, {"Merge", logOf(total)}}, facts: mergeOf(0), refused: RuleRemoval},
 	})
 }
@@ -234,6 +235,8 @@ func TestJudgeUndo(t *testing.T) {
 		{name: "switched off", steps: undoing("feat: a"), settings: mode("off"), silent: true},
 		{name: "on purpose", steps: undoing("feat: a (AREA: total is off)"), says: "on purpose"},
 		{name: "a fixup of the fix", steps: undoing("fixup! " + theFix.message), facts: at(Staged), silent: true},
+		{name: "a fixup of anything", steps: undoing("fixup! fi"), facts: at(Staged), refused: RuleUndo},
+		{name: "a fixup of a revert", steps: undoing("fixup! revert: a", step{"revert: a", code}), facts: at(Staged), says: "takes out the fix"},
 		{name: "uncommitted", steps: undoing(""), facts: at(Uncommitted), refused: RuleUndo},
 		{name: "in a file not asked about", steps: undoing(""), silent: true,
 			facts: func(c *Commit, _ *memoryRepo) { c.Stage, c.Only = Uncommitted, []string{"app.py"} }},

@@ -38,8 +38,8 @@ func (j *judge) findEntries() {
 			j.verdict.Entries = append(j.verdict.Entries, e)
 		}
 	}
-	if j.Stage == Committed && len(j.verdict.Entries) == 0 && j.target() != nil {
-		j.verdict.Entries = j.resolvedBy(j.target().Stored)
+	if len(j.verdict.Entries) == 0 && j.target != nil {
+		j.verdict.Entries = j.resolvedBy(j.target.Stored)
 	}
 }
 
@@ -62,11 +62,11 @@ func (j *judge) resolvedBy(c Stored) []*entry.Entry {
 // a commit gives up one of the entry's protections, so resolving the entry is not enough.
 func (j *judge) names(e *entry.Entry) bool {
 	marked := j.marked
-	if target := j.target(); target != nil && target.loose {
+	if j.target != nil {
 		marked = j.written.namedIn(j.Log)
-	} else if target != nil {
-		marked = j.written.SquashedInto(ParseMessage(target.Message)).namedIn(j.Log)
-		marked = append(marked, j.written.namedIn(j.Log)...)
+		if !j.target.loose {
+			marked = append(marked, j.marked...)
+		}
 	}
 	return slices.ContainsFunc(marked, func(named *entry.Entry) bool { return entry.Key(named.Area) == entry.Key(e.Area) })
 }

@@ -25,7 +25,7 @@ func (j *judge) marker() *Problem {
 		return j.exempt("merge")
 	case j.Message.IsRevert():
 		return j.exempt("revert")
-	case j.Stage != Committed && j.Message.Amends() != "":
+	case j.Stage != Committed && j.written.Amends() != "":
 		return j.exempt("to be squashed")
 	case j.policy.exempts(j.Author):
 		return j.exempt("author " + j.Author.Name)
@@ -52,7 +52,7 @@ func (j *judge) checkMarkers() *Problem {
 	explained := slices.DeleteFunc(slices.Clone(named), func(e *entry.Entry) bool { return lack(e) != "" })
 	excuse := j.notAFix()
 	switch {
-	case len(explained) > 0 && j.found != nil: // a fixup follows its fix by design
+	case len(explained) > 0 && j.target != nil: // a fixup follows its fix by design
 		return nil
 	case len(explained) > 0:
 		return j.fixedBefore(explained, excuse == "")
