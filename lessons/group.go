@@ -23,7 +23,9 @@ const (
 	terse, enough              = 7, 0.5 // stems
 
 	// joining is the least average likeness to its members with which an entry joins a group.
-	joining = 0.22
+	joining = 0.25
+	// uncorroborated is the least likeness of two entries alone, when one gives no cause.
+	uncorroborated = 0.4
 )
 
 // pair is two entries that may share a cause.
@@ -64,6 +66,12 @@ func (c *corpus) groups() [][]int32 {
 			groupOf[m] = a
 		}
 		groups[a], groups[b] = append(groups[a], groups[b]...), nil
+	}
+	// Symptoms are alike more often than causes, so two that no third bears out must be very alike.
+	for _, g := range groups {
+		if len(g) == 2 && (!known(c.entries[g[0]].Cause) || !known(c.entries[g[1]].Cause)) && c.likeness(g[0], g[1]) < uncorroborated {
+			groups[g[0]], groups[g[1]] = g[:1], g[1:]
+		}
 	}
 	groups = slices.DeleteFunc(groups, func(g []int32) bool { return g == nil })
 	for _, g := range groups {

@@ -22,7 +22,7 @@ const (
 func advice(e *entry.Values) string {
 	trouble := e.Cause
 	if !known(trouble) {
-		trouble, _, _ = strings.Cut(e.Error, "\n")
+		trouble = sentences(e.Error)[0] // pasted output often follows
 	}
 	// An imported log may give advice after what was done, and that is nearer to a lesson.
 	_, suggestion, suggests := strings.Cut(e.Fix, "Suggested: ")

@@ -25,7 +25,7 @@ var runnerPrefix = sync.OnceValue(func() *regexp.Regexp {
 
 // splitLines returns an output's lines as its program wrote them, without colours or a runner's prefix.
 func splitLines(output string) []string {
-	output = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(ansi.Strip(output))
+	output = strings.NewReplacer("\r\n", "\n", "\r", "\n", "：", ": ", "，", ", ").Replace(ansi.Strip(output))
 	lines := strings.Split(output, "\n")
 	for i, s := range lines {
 		s = s[:min(len(s), maxLine)]

@@ -88,6 +88,11 @@ func (q quote) swapsName() bool {
 	if q.to < len(q.message) && len(q.after()) > 0 {
 		said, logged := q.message[q.to:], q.after()
 		resumes := len(said) > 2 && len(logged) > 2 && join(said[1:3]) == join(logged[1:3])
+		// After a whole clause that few errors have, a path only says where it struck:
+		// "System limit for number of file watchers reached, watch '/a/b'".
+		if said[0].rooted && logged[0].rooted && q.message[q.to-1].sep != 0 && len(q.words()) >= 8 && q.distinctive() {
+			return false
+		}
 		if q.isSwap(said[0], logged[0], said[0].sep != 0, resumes) && said[0].sep == logged[0].sep {
 			return true
 		}

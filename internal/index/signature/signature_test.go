@@ -172,6 +172,9 @@ func TestMatch(t *testing.T) {
 		{true, "Not found: Cannot resolve module 'fs' in /a/lib", "Module not found: Can't resolve 'fs' in '/b/src'"},
 		{false, `peer authentication failed for user "app"`, `FATAL: password authentication failed for user "app"`},
 		{true, "fatal: dubious ownership in repository at '/a/shop'", "fatal: dubious ownership in repository at '/work'"},
+		{true, "构建报错：No module named 'yaml'", "ModuleNotFoundError: No module named 'yaml'"},
+		{true, "the limit for the number of file watchers is reached, watch '/a/b'", "Error: the limit for the number of file watchers is reached, watch '/c/d'"},
+		{false, "ENOENT: no such file or directory, open '/a/b.json'", "Error: ENOENT: no such file or directory, open '/a/c.json'"},
 		{false, "Unsupported class file major version 65", "Unsupported class file major version 61"},
 
 		// Assertions go by their values and their test.

@@ -17,6 +17,7 @@ type token struct {
 	name    bool   // quoted alone, a file, or spelled as only an identifier is
 	code    bool   // spelled as a function or a variable
 	class   bool   // names a kind of error: KeyError, E0308
+	rooted  bool   // the end of a path that starts at a root or a dot
 	number  bool   // a status or a version
 	capital bool   // starts with a capital letter
 	aside   bool   // in a pasted output, not part of the first message
@@ -145,7 +146,9 @@ func pathName(word string) (token, bool) {
 	}
 	rooted := strings.ContainsAny(word[:1], "/.~") || strings.Contains(word, ":")
 	if rooted || strings.Count(word, "/") > 1 || text.Among(path.Ext(word), extensions) || isDigit(word[0]) || isGenerated(word) {
-		return fileName(path.Base(word))
+		t, ok := fileName(path.Base(word))
+		t.rooted = rooted
+		return t, ok
 	}
 	return token{text: strings.ToLower(word), name: true}, true
 }
