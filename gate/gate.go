@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/gate/undo"
 )
 
 // rules are tried in this order, until one refuses the commit. Each has a file of its own.
@@ -23,6 +24,10 @@ var rules = []struct {
 	{apply: (*judge).forbid, uncommitted: true},
 	{apply: (*judge).droppedForbid},
 	{apply: (*judge).review, uncommitted: true},
+	{apply: (*judge).tests, uncommitted: true},
+	{apply: (*judge).droppedTest},
+	{apply: (*judge).requiredTest},
+	{apply: (*judge).review},
 }
 
 // judge is one commit on its way to a verdict.
@@ -37,6 +42,8 @@ type judge struct {
 	marked   []*entry.Entry // the entries that Message names
 	target   *fixupTarget
 	compared []comparedLogs
+	change   *undo.Change // from the parent changeOf
+	changeOf string
 }
 
 // Judge gives the verdict on a commit. The policy is that of the commit's own settings.

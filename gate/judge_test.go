@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/gate/testcase"
 	"github.com/errlog-dev/errlog/gate/undo"
 )
 
@@ -93,6 +94,9 @@ func play(steps []step) (*Commit, *memoryRepo) {
 		}
 		l.Bind(r.Log(parent), c.Log)
 		l.Fix = undo.NewFix(r.Edits(NewPolicy(DefaultSettings()).Guarded(c.Changes)))
+		for _, e := range r.Edits(c.Changes) {
+			l.Tests = append(l.Tests, testcase.Gave(e.Path, e.Old, e.New)...)
+		}
 		r.links = append(r.links, l)
 	}
 	return c, r

@@ -55,6 +55,7 @@ func loosenings(old, now *Settings, exists func(path string) bool) []string {
 		lowered("gate.undo", was.Undo, is.Undo, "off", "warn", "block"),
 		lowered("gate.history", was.History, is.History, "off", "warn", "block"),
 		lowered("gate.require_open", was.RequireOpen, is.RequireOpen, false, true),
+		lowered("gate.require_test", was.RequireTest, is.RequireTest, false, true),
 		gained("gate.types", was.Types, is.Types),
 		gained("gate.exempt_authors", was.ExemptAuthors, is.ExemptAuthors),
 		widenedDocs(old, now),

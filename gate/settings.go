@@ -30,6 +30,7 @@ type RuleSettings struct {
 	Docs          []string `toml:"docs" doc:"Files that are not code, as .gitignore patterns. Case is ignored."`
 	ExemptAuthors []string `toml:"exempt_authors" doc:"Names or addresses of authors who need no marker."`
 	RequireOpen   bool     `toml:"require_open" doc:"Refuse a fix that names an entry which was FIXED already."`
+	RequireTest   bool     `toml:"require_test" doc:"Refuse a fix whose entry has no TEST, unless a No-Test trailer says why."`
 	Undo          string   `toml:"undo" enum:"block,warn,off" doc:"What to do with a change that undoes a logged fix."`
 	History       string   `toml:"history" enum:"warn,block,off" doc:"The same for a past fix: a commit that calls itself a fix, and has no entry."`
 }

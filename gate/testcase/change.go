@@ -208,5 +208,17 @@ func (f Fate) Is(p Print) bool {
 	return missing == 0 && held >= minEvidence
 }
 
+// Holds reports whether the test still checks what the fix had it check: it is the
+// fix's own, or has most of the lines that the fix added to it.
+func (f Fate) Holds(p Print) bool {
+	keys, held := f.Old.keys(), 0
+	for _, k := range p.Lines {
+		if slices.Contains(keys, k) {
+			held++
+		}
+	}
+	return p.New || 2*held > len(p.Lines)
+}
+
 // minEvidence is the length of text that is unlikely to stand in another test by chance.
 const minEvidence = 40

@@ -31,9 +31,9 @@ func Gave(path, old, now string) []Print {
 			had[t.Name][k]++
 		}
 	}
-	bodies := map[string]bool{}
-	for _, t := range before {
-		bodies[t.body()] = true
+	bodies, skips := map[string]bool{}, map[string]int{}
+	for _, t := range withOwnSkips(path, before) {
+		bodies[t.body()], skips[t.Name] = true, t.Skips
 	}
 	var prints []Print
 	for _, t := range withOwnSkips(path, after) {
@@ -46,7 +46,8 @@ func Gave(path, old, now string) []Print {
 				p.Lines = append(p.Lines, k)
 			}
 		}
-		if len(p.Lines) > 0 && !bodies[t.body()] {
+		silenced := existed && t.Skips > skips[t.Name]
+		if len(p.Lines) > 0 && !bodies[t.body()] && !silenced {
 			prints = append(prints, p)
 		}
 	}
