@@ -25,6 +25,9 @@ type harmedTest struct {
 
 // harmedTests lists them with those in a TEST first.
 func (j *judge) harmedTests() []harmedTest {
+	if j.Stage == Uncommitted && len(j.Parents) > 0 {
+		j.Parents = []Parent{{ID: j.Parents[0].ID, Log: j.Log}} // HEAD's own log is not read after every edit
+	}
 	fates := make([][]testcase.Fate, len(j.Parents))
 	for i, parent := range j.Parents {
 		fates[i] = j.testFates(parent)

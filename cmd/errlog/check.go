@@ -94,7 +94,7 @@ func (c checkCmd) worktree(a *app) error {
 	case a.JSON:
 		err = printList(a, []check.Result{check.ResultOf(v)})
 	case v.OK() && len(v.Warnings) == 0:
-		a.printf("%sNo logged fix is undone, and no forbidden line is added.\n", v.Text(""))
+		a.printf("%sNo logged fix is undone, no forbidden line is added, and no proved test is silenced.\n", v.Text(""))
 	default:
 		a.printf("%s", v.Text(""))
 	}
