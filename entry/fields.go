@@ -130,6 +130,7 @@ var specs = []Spec{
 	},
 	{
 		Name: FieldCommit, List: func(v *Values) *[]string { return &v.Commit }, Lenient: true,
+		Flag: "commit", Placeholder: "REV", Help: "A commit, made already, that fixed it. May repeat.",
 		ToolHelp: "ids of commits, made already, that fixed it",
 	},
 }

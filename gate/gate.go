@@ -27,6 +27,7 @@ var rules = []struct {
 	{apply: (*judge).tests, uncommitted: true},
 	{apply: (*judge).droppedTest},
 	{apply: (*judge).requiredTest},
+	{apply: (*judge).droppedCommit},
 	{apply: (*judge).review},
 }
 

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,6 +16,17 @@ type subject struct {
 // Type returns the type that the subject declares, in lower case, or "". It may
 // follow a ticket, an emoji or a host's prefix, and a gitmoji alone stands for one.
 func (m Message) Type() string { return parseSubject(m.Subject).kind }
+
+// Description is the subject without a usual type such as fix, and without the number of its pull request.
+func (m Message) Description() string {
+	s := parseSubject(m.Subject)
+	if s.kind != "fix" && !isUsualType(s.kind) {
+		s.description = m.Subject // as in "http: fix a leak", where the first word says where
+	} else if s.scope != "" {
+		s.description = s.scope + ": " + s.description
+	}
+	return cmp.Or(strings.TrimSpace(trimPullNumber(s.description)), m.Subject)
+}
 
 func parseSubject(line string) subject {
 	var implied string

@@ -56,6 +56,10 @@ func (f entryFlags) values(a *app, p *project.Project) (v entry.Values, err erro
 	if err != nil {
 		return v, err
 	}
+	v.Commit, err = errorlog.CommitIDs(a.ctx, p, v.Commit)
+	if err != nil {
+		return v, err
+	}
 	v.Files, err = errorlog.FromRoot(p, v.Files)
 	return v, err
 }
@@ -67,13 +71,14 @@ type addCmd struct {
 }
 
 func (addCmd) Help() string {
-	return `In a terminal, a form asks for what the flags leave out. FIX is pending and STATUS is OPEN unless given.
+	return `In a terminal, a form asks for what the flags leave out. FIX is pending and STATUS is OPEN unless given. With --commit, all but the cause comes from that commit, and STATUS is FIXED.
 
 Examples:
 
   errlog add --area "total is off" --error "a cent too much" \
     --cause "each line is rounded"
   make test 2>&1 | errlog add --area "tax is off" --output - --cause "an old rate"
+  errlog add --commit 5e1c09ab --cause "the cache was never cleared"
   printf 'report is empty\n0 rows\nthe filter is in UTC\n' | errlog add`
 }
 
@@ -92,7 +97,7 @@ func (c addCmd) Run(a *app, p *project.Project) error {
 	}
 	c.forgetFailure(p)
 	if len(drafts) > 1 {
-		return a.printEntries(added.Entries)
+		return a.printEntries(added.Entries, nil)
 	}
 	e := added.Entries[0]
 	similar := search.Nearest(added.Earlier, e)
@@ -136,6 +141,8 @@ func (c addCmd) drafts(a *app, p *project.Project) ([]entry.Values, error) {
 			drafts[i].Overlay(&v)
 		}
 		return drafts, err
+	case len(v.Commit) > 0 && !c.Stdin:
+		err = fromCommits(a, p, &v)
 	case !given && !isTerminal(a.in) && (c.Stdin || v.Output == ""):
 		piped, err := errorlog.FromLines(a.in)
 		piped.Overlay(&v)
@@ -150,6 +157,16 @@ func (c addCmd) drafts(a *app, p *project.Project) ([]entry.Values, error) {
 			"if the cause is not known yet, give your best guess, and mend it later with errlog edit")
 	}
 	return []entry.Values{v}, err
+}
+
+func fromCommits(a *app, p *project.Project, v *entry.Values) error {
+	switch err := errorlog.FromCommits(a.ctx, p, v); {
+	case err != nil || v.Cause != "":
+		return err
+	case a.interactive():
+		return askNew(p, v)
+	}
+	return hint.Add(usagef("an entry for a commit needs --cause"), "say why the error happened; git show "+v.Commit[0]+" has the fix")
 }
 
 func askNew(p *project.Project, v *entry.Values) error {

@@ -29,7 +29,7 @@ func (c archiveCmd) Run(a *app, p *project.Project) error {
 	case err != nil:
 		return err
 	case a.JSON:
-		return a.printEntries(plan.Moved)
+		return a.printEntries(plan.Moved, nil)
 	case len(plan.Moved) == 0:
 		a.printf("Nothing to archive: no FIXED entry outside the archive is %s old or more.\n", text.Count(c.Days, "day", "days"))
 	case c.Apply:

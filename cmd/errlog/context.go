@@ -6,8 +6,12 @@ import (
 	"github.com/errlog-dev/errlog/internal/index/record"
 	"github.com/errlog-dev/errlog/internal/index/signature"
 	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/hint"
 )
+
+// maxPastFixes is how many are printed. A much-fixed file has hundreds, which would bury the rest.
+const maxPastFixes = 10
 
 type contextCmd struct {
 	Paths []string `arg:"" name:"path" help:"Files or folders."`
@@ -33,6 +37,7 @@ func (a *app) printContext(p *project.Project, paths []string, kinds ...record.K
 	}
 	m := recall.Open(a.ctx, p)
 	defer m.Close()
+	m.Progress = a.progress(readingFixes)
 	return a.printFound(m, m.About(a.ctx, paths, kinds...), "no record concerns that")
 }
 
@@ -65,17 +70,28 @@ func (recallCmd) Run(a *app, p *project.Project) error {
 
 // printFound keeps standard output empty when nothing was found, and tells only a person so.
 func (a *app) printFound(m *recall.Memory, found recall.Found, nothing string) error {
+	pastFixes := 0
+	found = found.Where(func(r *record.Record) bool {
+		if r.Kind == record.Fix {
+			pastFixes++
+		}
+		return a.JSON || pastFixes <= maxPastFixes
+	})
+	items := found.Items()
 	for _, warning := range m.Warnings() {
 		a.warnf("%s", warning)
 	}
 	if a.JSON {
-		return printList(a, found.Items())
+		return printList(a, items)
 	}
 	if found.Len() == 0 && isTerminal(a.errOut) {
 		a.notef("errlog: %s\n", nothing)
 	}
-	for _, item := range found.Items() {
+	for _, item := range items {
 		a.printf("%s", item.Quote(0))
+	}
+	if pastFixes > maxPastFixes {
+		a.printf("and %s: --json lists them, and errlog search --kind fix finds one\n", text.Count(pastFixes-maxPastFixes, "earlier past fix", "earlier past fixes"))
 	}
 	return nil
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
-	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/hint"
@@ -35,7 +35,7 @@ func (c listCmd) Run(a *app, p *project.Project) error {
 	}
 	filter := errorlog.Filter{Statuses: c.Status, Files: files, Archived: c.All}
 	if entries := errorlog.List(log, filter); len(entries) > 0 || a.JSON {
-		return a.printEntries(entries)
+		return a.printEntries(entries, a.outcomes(p, log, entries))
 	}
 	a.notef("No entries.\n")
 	filter.Archived = true
@@ -48,73 +48,38 @@ func (c listCmd) Run(a *app, p *project.Project) error {
 	return nil
 }
 
-func (a *app) printEntries(entries []*entry.Entry) error {
+// outcomes says which commit fixed each entry, or took its fix out.
+func (a *app) outcomes(p *project.Project, log entry.Log, entries []*entry.Entry) map[*entry.Entry]gate.Outcome {
+	if len(entries) == 0 {
+		return nil
+	}
+	outcomes, err := errorlog.Outcomes(a.ctx, p, log, a.progress(readingFixes))
+	if err != nil {
+		a.warnf("%s", hint.Explain(err))
+	}
+	return outcomes
+}
+
+func (a *app) printEntries(entries []*entry.Entry, outcomes map[*entry.Entry]gate.Outcome) error {
 	if a.JSON {
-		return printList(a, errorlog.ViewsOf(entries))
+		views := errorlog.ViewsOf(entries)
+		for i, e := range entries {
+			views[i].Outcome = outcomes[e]
+		}
+		return printList(a, views)
 	}
 	for _, e := range entries {
 		c := yellow
 		if e.Status == entry.Fixed {
 			c = plain
 		}
-		a.paintf(c, "%s  %-10s  %-10s  %s\n", e.ID(), e.Date, e.Status, e.Area)
-	}
-	return nil
-}
-
-type showCmd struct{ entryArg }
-
-func (c showCmd) Run(a *app, p *project.Project) error {
-	log, err := errorlog.LoadChecked(p)
-	if err != nil {
-		return err
-	}
-	e, err := errorlog.Pick(log, c.name())
-	if err != nil {
-		return err
-	}
-	commits, err := a.commitsOf(p, log, e)
-	if err != nil {
-		a.warnf("the entry's commits are not known: %s", hint.Explain(err))
-	}
-	if a.JSON {
-		return printJSON(a, struct {
-			errorlog.View
-			Commits []shownCommit `json:"commits"`
-		}{errorlog.ViewOf(e), append([]shownCommit{}, commits...)})
-	}
-	a.paintf(bold, "%s  %s:%d", e.ID(), e.File.Path, e.Line)
-	if e.Archived {
-		a.printf("  (archived)")
-	}
-	a.printf("\n%s", strings.ReplaceAll(e.Tidy(), e.File.EOL, "\n"))
-	for _, commit := range commits {
-		a.printf("commit %.8s %s\n", commit.ID, commit.Subject)
-		for _, path := range commit.Files {
-			a.printf("  %s\n", text.Line(path))
+		remark := ""
+		if outcome := outcomes[e]; outcome.Contradicts(e.Status) {
+			remark = "  (" + outcome.Describe() + ")"
 		}
+		a.paintf(c, "%s  %-10s  %-10s  %s%s\n", e.ID(), e.Date, e.Status, e.Area, remark)
 	}
 	return nil
-}
-
-type shownCommit struct {
-	ID      string   `json:"commit"`
-	Subject string   `json:"subject"`
-	Files   []string `json:"files"`
-}
-
-func (a *app) commitsOf(p *project.Project, log entry.Log, e *entry.Entry) ([]shownCommit, error) {
-	view, err := fixindex.AtHead(a.ctx, p, fixindex.Logged, a.progress(readingFixes))
-	defer view.Close()
-	if err != nil {
-		return nil, err
-	}
-	history, err := view.HistoryOf(a.ctx, log, e)
-	var commits []shownCommit
-	for _, l := range history.Naming(e) {
-		commits = append(commits, shownCommit{l.Commit, l.Subject, append([]string{}, l.Files...)})
-	}
-	return commits, err
 }
 
 type statsCmd struct{}

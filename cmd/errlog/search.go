@@ -14,7 +14,7 @@ import (
 type searchCmd struct {
 	Query    []string `arg:"" help:"What to look for: a description, an error message or an identifier."`
 	Top      int      `default:"5" placeholder:"N" help:"Show at most this many."`
-	Kind     string   `enum:",error,work,decision" default:"" placeholder:"error|work|decision" help:"Only records of this kind."`
+	Kind     string   `enum:",error,fix,work,decision" default:"" placeholder:"KIND" help:"Only this kind: error, fix (a past fix with no entry), work or decision."`
 	Status   string   `help:"Only errors or decisions with this status."`
 	Tag      []string `help:"Only work notes with this tag. May repeat: one is enough."`
 	Agent    string   `placeholder:"NAME" help:"Only work notes by this agent."`
@@ -74,7 +74,10 @@ func (a *app) printHit(h search.Hit) {
 	a.paintf(bold, "%s\n", text.Clip(text.Line(title), width))
 
 	day, _, _ := strings.Cut(h.Date, "T")
-	labels := []string{string(h.Kind), h.ID, day, cmp.Or(h.Status, h.Agent)}
+	labels := []string{string(h.Kind), h.ID, day, cmp.Or(h.Status, h.Agent, h.Issue)}
+	if outcome := h.Describe(); outcome != "" {
+		labels = append(labels, "("+outcome+")")
+	}
 	for _, tag := range h.Tags {
 		labels = append(labels, "["+tag+"]")
 	}
@@ -87,7 +90,8 @@ func (a *app) printHit(h search.Hit) {
 	if h.Superseded {
 		labels = append(labels, "(superseded)")
 	}
-	a.paintf(faint, "  %s  %s:%d  score %.2f\n", text.Clip(text.Line(strings.Join(labels, " ")), width), text.Line(h.Path), h.Line, h.Score)
+	facts := text.Clip(text.Line(strings.Join(labels, " ")), width) + "  " + text.Line(h.Place())
+	a.paintf(faint, "  %s  score %.2f\n", strings.TrimSpace(facts), h.Score)
 
 	switch h.Kind {
 	case record.Error:
@@ -97,6 +101,9 @@ func (a *app) printHit(h search.Hit) {
 		for _, tried := range h.Tried[:min(len(h.Tried), 3)] {
 			line("TRIED: ", tried)
 		}
+	case record.Fix:
+		line("", h.Body)
+		line("Files: ", strings.Join(h.Files, ", "))
 	case record.Decision:
 		line("", h.Body)
 		line("Rejected: ", h.Rejected)

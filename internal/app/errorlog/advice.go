@@ -21,7 +21,12 @@ func Advisor(ctx context.Context, p *project.Project) func(*entry.Entry) string 
 		private <- ignored
 	}()
 	return func(e *entry.Entry) string {
-		if <-private {
+		switch private := <-private; {
+		case len(e.CommitIDs()) > 0 && private:
+			return "COMMIT links it to its fix, which is guarded from now on."
+		case len(e.CommitIDs()) > 0:
+			return fmt.Sprintf("Commit %s, with no marker. COMMIT links it to its fix, which is guarded from then on.", e.File.Path)
+		case private:
 			return fmt.Sprintf("Put %s in the commit message. Git ignores the log, so do not stage it.", gate.MarkerFor(e))
 		}
 		return fmt.Sprintf("Stage %s with the fix, and put %s in the commit message.", e.File.Path, gate.MarkerFor(e))

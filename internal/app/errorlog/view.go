@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/text/pathmatch"
 )
 
@@ -16,11 +17,12 @@ type View struct {
 	Archived bool   `json:"archived"`
 	Path     string `json:"path"`
 	Line     int    `json:"line"`
+	gate.Outcome
 }
 
 // ViewOf gives an entry's view, in which an empty list is [] and not null.
 func ViewOf(e *entry.Entry) View {
-	view := View{e.ID(), e.Values, e.Archived, e.File.Path, e.Line}
+	view := View{ID: e.ID(), Values: e.Values, Archived: e.Archived, Path: e.File.Path, Line: e.Line}
 	for _, spec := range entry.Specs() {
 		if spec.List != nil && *spec.List(&view.Values) == nil {
 			*spec.List(&view.Values) = []string{}

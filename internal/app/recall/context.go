@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/index/record"
 	"github.com/errlog-dev/errlog/internal/text/pathmatch"
 )
@@ -37,23 +38,31 @@ type hit struct {
 func (f Found) Len() int { return len(f.hits) }
 
 // At returns one record.
-func (f Found) At(i int) Item { return f.m.item(*f.hits[i].Record) }
+func (f Found) At(i int) Item {
+	f.m.outcomes(f.hits[i : i+1])
+	return f.m.item(*f.hits[i].Record)
+}
 
 // Items returns them all.
 func (f Found) Items() []Item {
 	items := make([]Item, f.Len())
+	f.m.outcomes(f.hits)
 	for i := range items {
-		items[i] = f.At(i)
+		items[i] = f.m.item(*f.hits[i].Record)
 	}
 	return items
 }
 
-// About finds the errors and standing decisions that concern these files or
-// folders, given from the root. With kinds, it finds only those.
+// About finds the errors, standing decisions and, after those, past fixes that
+// concern these files or folders, given from the root. With kinds, it finds only those.
 func (m *Memory) About(ctx context.Context, paths []string, kinds ...record.Kind) Found {
 	found := Found{m: m}
 	subjects := sync.OnceValue(func() []subject { return m.subjects(paths) })
-	fixed := sync.OnceValue(func() map[int][]string { return m.fixedIn(ctx, subjects()) })
+	depth := fixindex.Logged
+	if len(kinds) == 0 || slices.Contains(kinds, record.Fix) {
+		depth = fixindex.All
+	}
+	fixed := sync.OnceValue(func() fixed { return m.fixedIn(ctx, subjects(), depth) })
 	var patterns []string
 	for i := range m.records.Len() {
 		kind := m.records.Kind(i)
@@ -66,9 +75,9 @@ func (m *Memory) About(ctx context.Context, paths []string, kinds ...record.Kind
 					found.hits = append(found.hits, hit{new(r), n})
 				}
 			}
-		} else if kind == record.Error && fixed()[i] != nil {
+		} else if kind == record.Error && fixed().files[i] != nil {
 			r := m.records.At(i)
-			r.Files = fixed()[i]
+			r.Files = fixed().files[i]
 			found.hits = append(found.hits, hit{&r, exact - 1})
 		}
 	}
@@ -77,6 +86,11 @@ func (m *Memory) About(ctx context.Context, paths []string, kinds ...record.Kind
 		return cmp.Or(b.closeness-a.closeness, urgency(b.Record)-urgency(a.Record),
 			len(a.Files)-len(b.Files), strings.Compare(b.Date, a.Date))
 	})
+	if depth == fixindex.All {
+		for _, l := range slices.Backward(fixed().past) {
+			found.hits = append(found.hits, hit{Record: new(record.FromFix(l))})
+		}
+	}
 	return found
 }
 

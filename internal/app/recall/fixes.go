@@ -3,60 +3,83 @@ package recall
 import (
 	"context"
 	"slices"
+	"strings"
 
-	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/index/record"
 	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
-// fixedIn gives, by an error's position among the records, the subjects that its fix commits changed.
-func (m *Memory) fixedIn(ctx context.Context, subjects []subject) map[int][]string {
-	if !m.p.InGit {
-		return nil
+// history opens the index of fixes when it is first needed. Only a question about past fixes waits for them to be read.
+func (m *Memory) history(ctx context.Context, depth fixindex.Depth) *fixindex.View {
+	if m.view != nil {
+		return m.view
 	}
-	names := make([]string, len(subjects))
-	for i, s := range subjects {
-		names[i] = s.name
+	if m.Hurried {
+		m.view = fixindex.Cached(m.p)
+		return m.view
 	}
-	view, err := m.view(ctx)
-	defer view.Close()
-	var fixes []gate.Fix
-	if err == nil {
-		fixes, err = view.In(ctx, m.headers(), names)
-	}
+	var err error
+	m.view, err = fixindex.AtHead(ctx, m.p, depth, m.Progress)
+	m.warn(err)
+	return m.view
+}
+
+func (m *Memory) warn(err error) {
 	if err != nil {
 		m.records.Warnings = append(m.records.Warnings, hint.Explain(err))
 	}
-	files := map[int][]string{}
+}
+
+// fixed is what the commits that changed some subjects have fixed.
+type fixed struct {
+	files map[int][]string // by an error's position among the records, the subjects' files that its fixes changed
+	past  []*gate.Link     // the past fixes that hold, oldest first
+}
+
+func (m *Memory) fixedIn(ctx context.Context, subjects []subject, depth fixindex.Depth) fixed {
+	var names []string
+	for _, s := range subjects {
+		names = append(names, s.name)
+	}
+	// The index lists fixes by file, so a folder takes a look at all of them.
+	if slices.ContainsFunc(subjects, func(s subject) bool { return s.folder && m.exists(s.name) }) {
+		names = nil
+	}
+	in := func(path string) bool {
+		return slices.ContainsFunc(subjects, func(s subject) bool {
+			return path == s.name || s.folder && (s.name == "." || strings.HasPrefix(path, s.name+"/"))
+		})
+	}
+	fixes, err := m.records.FixesIn(ctx, m.history(ctx, depth), names, in)
+	m.warn(err)
+	found := fixed{files: map[int][]string{}}
 	for _, f := range fixes {
+		if f.Entry == nil {
+			if f.TakenOut == nil {
+				found.past = append(found.past, f.Link)
+			}
+			continue
+		}
 		for _, path := range f.Files {
-			if f.Entry != nil && slices.Contains(names, path) && !slices.Contains(files[f.Entry.Line], path) {
-				files[f.Entry.Line] = append(files[f.Entry.Line], path)
+			if in(path) && !slices.Contains(found.files[f.Entry.Line], path) {
+				found.files[f.Entry.Line] = append(found.files[f.Entry.Line], path)
 			}
 		}
 	}
-	return files
+	return found
 }
 
-func (m *Memory) view(ctx context.Context) (*fixindex.View, error) {
-	if m.Hurried {
-		return fixindex.Cached(m.p), nil
-	}
-	return fixindex.AtHead(ctx, m.p, fixindex.Logged, nil)
-}
-
-// headers is as much of the log as markers go by, which spares reading it.
-// An entry's Line is its position among the records.
-func (m *Memory) headers() entry.Log {
-	f := &entry.File{Entries: make([]entry.Entry, 0, m.records.Len())}
-	for i := range m.records.Len() {
-		if m.records.Kind(i) == record.Error {
-			e := entry.Entry{Line: i}
-			e.Date, e.Area = m.records.Header(i)
-			f.Entries = append(f.Entries, e)
+// addOutcomes says of each error which commit fixed it, or took its fix out.
+func (m *Memory) addOutcomes(ctx context.Context, hits []hit) {
+	var errors []*record.Record
+	for _, h := range hits {
+		if h.Kind == record.Error {
+			errors = append(errors, h.Record)
 		}
 	}
-	return entry.Log{f}
+	if len(errors) > 0 {
+		m.warn(m.records.SetOutcomes(ctx, m.history(ctx, fixindex.Logged), errors...))
+	}
 }

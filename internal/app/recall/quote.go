@@ -37,7 +37,7 @@ func (it Item) Quote(clip int) string {
 	if it.Stale {
 		facts = append(facts, "stale: its files are gone")
 	}
-	facts = slices.DeleteFunc(append(facts, fmt.Sprintf("%s:%d", it.Path, it.Line)), func(s string) bool { return s == "" })
+	facts = slices.DeleteFunc(append(facts, it.Issue, it.Describe(), it.Place()), func(s string) bool { return s == "" })
 	for i := range facts {
 		facts[i] = cut(facts[i])
 	}

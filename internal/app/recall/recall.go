@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/index/record"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text/pathmatch"
@@ -26,19 +27,31 @@ type Item struct {
 type Memory struct {
 	// Hurried takes the links from entries to their fix commits as they were last cached.
 	Hurried bool
+	// Progress, if set, is told how the reading of fix commits goes.
+	Progress func(done, total int)
 
 	p       *project.Project
 	records *record.Set
 	renames func() renames
+	view    *fixindex.View // nil until history opens it
+	// outcomes is addOutcomes, for the records that are about to be shown.
+	outcomes func([]hit)
 }
 
 // Open loads a project's records. The caller closes the Memory.
 func Open(ctx context.Context, p *project.Project) *Memory {
-	return &Memory{p: p, records: record.Open(p), renames: sync.OnceValue(func() renames { return loadRenames(ctx, p) })}
+	m := &Memory{p: p, records: record.Open(p), renames: sync.OnceValue(func() renames { return loadRenames(ctx, p) })}
+	m.outcomes = func(hits []hit) { m.addOutcomes(ctx, hits) }
+	return m
 }
 
 // Close releases the records.
-func (m *Memory) Close() { m.records.Close() }
+func (m *Memory) Close() {
+	m.records.Close()
+	if m.view != nil {
+		m.view.Close()
+	}
+}
 
 // Warnings name the files and lines that could not be read.
 func (m *Memory) Warnings() []string { return m.records.Warnings }
@@ -47,7 +60,7 @@ func (m *Memory) Warnings() []string { return m.records.Warnings }
 func (m *Memory) Warm(ctx context.Context) {
 	if m.records.Len() > 0 {
 		m.renames()
-		m.fixedIn(ctx, nil)
+		m.history(ctx, fixindex.Logged)
 	}
 }
 

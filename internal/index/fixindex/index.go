@@ -95,16 +95,17 @@ func Open(repo git.Repo, objects *git.Objects, commonDir string, policy *gate.Po
 	x.Shallow = strings.Fields(string(shallow))
 	// A clone that is deepened gains ancestors below the tips that were scanned.
 	x.identity = fmt.Sprint(cache.Build(), undo.Version, x.Shallow, policy.Log.File, policy.Log.Rules, policy.Log.Notes, policy.Gate.Docs)
+	x.load()
+	return x
+}
+
+func (x *Index) load() {
 	var oldState state
 	x.old, oldState = openSegment(cache.Load(x.folder, oldFile, x.identity))
 	x.new, x.state = openSegment(cache.Load(x.folder, newFile, x.newIdentity()))
 	if x.new.Len() == 0 {
-		x.state = state{}
-	}
-	if x.new.Len() == 0 && x.old.Len() > 0 {
 		x.state = oldState
 	}
-	return x
 }
 
 // newIdentity ties the new segment to the old one that it adds to.

@@ -100,6 +100,7 @@ func openSegment(f *cache.File) (segment, state) {
 	s.layout(&c)
 	if c.Err() != nil {
 		f.Close()
+		s = state{}
 	}
 	return segment{f, map[int]*link{}}, s
 }

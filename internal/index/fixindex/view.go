@@ -8,6 +8,7 @@ import (
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
+	"github.com/errlog-dev/errlog/internal/index/cache"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 )
@@ -47,6 +48,9 @@ func (v *View) open(ctx context.Context, p *project.Project, rev string, depth D
 		return err
 	}
 	v.x = Open(p.Git, objects, common, p.Config.Policy())
+	if depth == All && (v.x.Empty() || v.x.Unread() > 0) && !v.x.folder.Writable() {
+		v.x.cacheInWorkTree(p)
+	}
 	v.x.Depth, v.x.Progress = depth, progress
 	tip, err := objects.Read(gate.MaxMessage, rev+"^{commit}")
 	if err != nil || tip[0].ID == "" {
@@ -57,6 +61,18 @@ func (v *View) open(ctx context.Context, p *project.Project, rev string, depth D
 		return v.x.ExtendTo(ctx, tip[0].Commit())
 	}
 	return v.x.Extend(ctx, v.tip)
+}
+
+// cacheInWorkTree is for a sandbox that makes .git read-only, where each search would read the whole history again.
+// A commit could put files in that folder, so it serves no verdict, and is tied to this clone as a cache.Table is.
+func (x *Index) cacheInWorkTree(p *project.Project) {
+	folder, err := p.Cache()
+	if err == nil {
+		x.Close()
+		x.folder = folder
+		x.identity += fmt.Sprint(cache.StampOf(folder, ".gitignore").Key)
+		x.load()
+	}
 }
 
 // Cached runs nothing. It sees the history of the commit that was checked out when the index was last brought up to date.
@@ -109,18 +125,7 @@ func (v *View) history(ctx context.Context, log entry.Log, lookUp func() ([]*gat
 
 // All lists every fix, logged or past.
 func (v *View) All(ctx context.Context, log entry.Log) ([]gate.Fix, error) {
-	h, err := v.history(ctx, log, func() ([]*gate.Link, error) {
-		return v.x.ask(ctx, func() ([]*link, error) {
-			links, err := v.x.old.appendAll(nil)
-			if err == nil {
-				links, err = v.x.new.appendAll(links)
-			}
-			if err != nil {
-				return nil, err
-			}
-			return v.x.reachedBy(v.tip, latest(links))
-		})
-	})
+	h, err := v.HistoryIn(ctx, log, nil)
 	return h.Fixes(nil), err
 }
 
@@ -135,19 +140,23 @@ func (v *View) Of(ctx context.Context, log entry.Log, entries ...*entry.Entry) (
 	return slices.DeleteFunc(h.Fixes(nil), func(f gate.Fix) bool { return !slices.Contains(entries, f.Entry) }), err
 }
 
-// HistoryIn gives the part of the history that concerns some files.
+// HistoryIn gives the part of the history that concerns some files, or all of it if paths is nil.
 func (v *View) HistoryIn(ctx context.Context, log entry.Log, paths []string) (*gate.History, error) {
 	return v.history(ctx, log, func() ([]*gate.Link, error) {
-		return v.x.ask(ctx, func() ([]*link, error) { return v.x.withReverts(ctx, v.tip, fileKeys(paths)) })
+		return v.x.ask(ctx, func() ([]*link, error) {
+			if paths != nil {
+				return v.x.withReverts(ctx, v.tip, fileKeys(paths))
+			}
+			links, err := v.x.old.appendAll(nil)
+			if err == nil {
+				links, err = v.x.new.appendAll(links)
+			}
+			if err != nil {
+				return nil, err
+			}
+			return v.x.reachedBy(v.tip, latest(links))
+		})
 	})
-}
-
-// In lists the fixes that changed any of the files.
-func (v *View) In(ctx context.Context, log entry.Log, paths []string) ([]gate.Fix, error) {
-	h, err := v.HistoryIn(ctx, log, paths)
-	return h.Fixes(func(l *gate.Link) bool {
-		return slices.ContainsFunc(l.Files, func(path string) bool { return slices.Contains(paths, path) })
-	}), err
 }
 
 // Commit lists what the commit with this id, which may be short, is the fix of.

@@ -22,7 +22,7 @@ const (
 )
 
 // tags gives each kind its number. The empty kind marks a warning.
-var tags = [...]Kind{"", Error, Work, Decision}
+var tags = [...]Kind{"", Error, Work, Decision, Fix}
 
 var le = binary.LittleEndian
 
@@ -34,11 +34,10 @@ func appendWarning(row []byte, warning string) []byte {
 func appendRecord(row []byte, r *Record) []byte {
 	start := len(row) + 4
 	c := cache.Codec{Row: append(row, make([]byte, 4+headAt)...)}
-	r.head(&c)
+	keyed := r.head(&c)
 	headEnd := len(c.Row) - start
 	r.content(&c)
-	_, dateLengthSize := binary.Uvarint(c.Row[start+headAt:])
-	key := xxhash.Sum64(c.Row[start+headAt+dateLengthSize+len(r.Date):])
+	key := xxhash.Sum64(c.Row[keyed:])
 	r.labels(&c)
 
 	item := c.Row[start:]
@@ -73,10 +72,8 @@ func decode(item []byte) Record {
 	return r
 }
 
-// decodeHead reads the head alone. Its files are put in room.
-func decodeHead(item []byte, room []string) Record {
-	r := Record{Files: room}
+// decodeHead reads the head alone, and reuses the record's lists.
+func (r *Record) decodeHead(item []byte) {
 	c := cache.Reader(item[headAt:le.Uint32(item[headEndAt:])])
 	r.head(&c)
-	return r
 }

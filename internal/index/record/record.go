@@ -1,12 +1,14 @@
-// Package record shows errors, work notes and decisions as one type, and loads
+// Package record shows errors, work notes, decisions and past fixes as one type, and loads
 // them without parsing a file that has not changed.
 package record
 
 import (
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/format/ailog"
 	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/index/cache"
@@ -14,7 +16,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
-// Kind is the file format that a record comes from.
+// Kind is where a record comes from.
 type Kind string
 
 // The kinds.
@@ -22,6 +24,8 @@ const (
 	Error    Kind = "error"
 	Work     Kind = "work"
 	Decision Kind = "decision"
+	// Fix is a commit that calls itself a fix, and has no entry. It is derived from git, and has no Path.
+	Fix Kind = "fix"
 )
 
 // Record is one thing that the repository remembers. Its text is the user's, not yet cleaned for display.
@@ -43,7 +47,13 @@ type Record struct {
 	// Project names another project that the record comes from. Path is then absolute.
 	Project string `json:"project,omitempty"`
 
-	// Errors only.
+	// Commits are an error's COMMIT, or the whole id of a past fix.
+	Commits []string `json:"commit,omitempty"`
+	// Issue is the one that a past fix names, as #12.
+	Issue string `json:"issue,omitempty"`
+
+	// Errors only. The Outcome is not cached: SetOutcomes fills it in.
+	gate.Outcome
 	Cause    string   `json:"cause,omitempty"`
 	Fix      string   `json:"fix,omitempty"`
 	Lesson   string   `json:"lesson,omitempty"`
@@ -69,10 +79,14 @@ type Record struct {
 // In the cache a record has three parts, and each of its fields is in one of them.
 
 // head is all that the hook before an edit reads of most records.
-func (r *Record) head(c *cache.Codec) {
+// It returns where, in a row that is being written, the part that goes into the key begins.
+func (r *Record) head(c *cache.Codec) (keyed int) {
 	c.String(&r.Date)
+	c.Strings(&r.Commits)
+	keyed = len(c.Row)
 	c.String(&r.Title)
 	c.Strings(&r.Files)
+	return keyed
 }
 
 // content is the rest of what a record says.
@@ -87,7 +101,7 @@ func (r *Record) content(c *cache.Codec) {
 
 // labels is what can change and leave the record's key alone, so that nothing is indexed again.
 func (r *Record) labels(c *cache.Codec) {
-	for _, s := range [...]*string{&r.ID, &r.Path, &r.Status, &r.Agent} {
+	for _, s := range [...]*string{&r.ID, &r.Path, &r.Status, &r.Agent, &r.Issue} {
 		c.String(s)
 	}
 	c.Strings(&r.Seen)
@@ -106,7 +120,7 @@ func FromEntry(e *entry.Entry) Record {
 	r := Record{
 		Kind: Error, ID: e.ID(), Title: e.Area, Path: e.File.Path, Line: e.Line, Date: e.Date, Status: e.Status, Body: e.Error,
 		Files: e.Files, Cause: e.Cause, Lesson: e.Lesson, Tried: e.Tried, Seen: e.Seen, Archived: e.Archived,
-		Forbid: e.Forbid, Output: e.Output,
+		Commits: e.CommitIDs(), Forbid: e.Forbid, Output: e.Output,
 	}
 	for _, t := range e.Tests() {
 		r.Tests = append(r.Tests, t.ID())
@@ -140,6 +154,14 @@ func FromDecision(d *whypack.Decision) Record {
 	}
 }
 
+// Place is the file and the line, or nothing for a past fix.
+func (r *Record) Place() string {
+	if r.Path == "" {
+		return ""
+	}
+	return r.Path + ":" + strconv.Itoa(r.Line)
+}
+
 // Text returns all that a record says, as its headline and the rest. A note's
 // headline is its first sentence.
 func (r *Record) Text() (headline, rest string) {
@@ -148,7 +170,7 @@ func (r *Record) Text() (headline, rest string) {
 		headline, body = firstSentence(strings.TrimSpace(body))
 	}
 	var b strings.Builder
-	for _, group := range [...][]string{{body, r.Cause, r.Fix, r.Lesson, r.Rejected, r.Risk, r.Attention}, r.Tried, r.Tags, r.Files} {
+	for _, group := range [...][]string{{body, r.Cause, r.Fix, r.Lesson, r.Rejected, r.Risk, r.Attention, r.Issue}, r.Tried, r.Tags, r.Files} {
 		for _, part := range group {
 			if part != "" {
 				b.WriteString(part)

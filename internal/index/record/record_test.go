@@ -170,6 +170,7 @@ func TestRecordsReadBackAndKeysFollowText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := rapid.Make[Record]().Draw(t, "record")
 		r.Kind = rapid.SampledFrom(tags[1:]).Draw(t, "kind")
+		r.Outcome, r.Project = Record{}.Outcome, "" // these are set after loading
 		moved, reworded := r, r
 		moved.Path, moved.Status, moved.Line = "elsewhere", "FIXED", 7
 		reworded.Body += "!"
@@ -178,9 +179,6 @@ func TestRecordsReadBackAndKeysFollowText(t *testing.T) {
 		set.splitRow(appendRecord(appendRecord(appendRecord(nil, &r), &moved), &reworded))
 		if got := set.At(0); fmt.Sprint(got) != fmt.Sprint(r) || !slices.Equal(set.Files(0, nil), r.Files) || set.Kind(0) != r.Kind {
 			t.Fatalf("got %+v", got)
-		}
-		if date, title := set.Header(0); date != r.Date || title != r.Title {
-			t.Fatalf("got the header %q, %q", date, title)
 		}
 		if keys := set.Keys(); keys[0] != keys[1] || keys[0] == keys[2] {
 			t.Fatalf("keys %v", keys)

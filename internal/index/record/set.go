@@ -5,19 +5,24 @@ import (
 	"path"
 	"slices"
 
+	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/index/cache"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/parallel"
 )
 
 // Set is all of a project's records: errors, then work notes, then decisions,
-// each in the order of their files. It may be read by several goroutines.
+// each in the order of their files, and then any past fixes that were added. It may be read by several goroutines.
 type Set struct {
 	// Warnings name the files and lines that could not be read.
 	Warnings []string
 
 	table *cache.Table
 	items [][]byte
+	// errorsKey changes with any file of the log. It is zero if that cannot be relied on.
+	errorsKey uint64
+	log       entry.Log // see outline
+	past      *cache.Table
 }
 
 // Open returns the records as they are on disk now. It parses only the files
@@ -59,6 +64,7 @@ func Open(p *project.Project) *Set {
 	}
 
 	set := &Set{table: table, items: make([][]byte, 0, len(sources))}
+	set.errorsKey = errorsKey(sources)
 	for _, row := range table.Rows {
 		set.splitRow(row)
 	}
@@ -69,6 +75,9 @@ func Open(p *project.Project) *Set {
 func (s *Set) Close() {
 	s.items = nil
 	s.table.Close()
+	if s.past != nil {
+		s.past.Close()
+	}
 }
 
 // Len returns the number of records.
@@ -81,12 +90,10 @@ func (s *Set) At(i int) Record { return decode(s.items[i]) }
 func (s *Set) Kind(i int) Kind { return tags[s.items[i][0]] }
 
 // Files is a quicker At(i).Files. It reuses room.
-func (s *Set) Files(i int, room []string) []string { return decodeHead(s.items[i], room).Files }
-
-// Header is a quicker At(i).Date and At(i).Title.
-func (s *Set) Header(i int) (date, title string) {
-	r := decodeHead(s.items[i], nil)
-	return r.Date, r.Title
+func (s *Set) Files(i int, room []string) []string {
+	r := Record{Files: room}
+	r.decodeHead(s.items[i])
+	return r.Files
 }
 
 // All yields the records of these kinds, or of every kind, with their positions.

@@ -45,6 +45,18 @@ func listSources(p *project.Project) []source {
 		source{"", whypack.Dir, stampPacks(p.Files), readDecisions})
 }
 
+// errorsKey is a hash of the stamps of the log's files, which are all the sources but the last two.
+func errorsKey(sources []source) uint64 {
+	key := uint64(1)
+	for _, s := range sources[:len(sources)-2] {
+		if s.stamp.Key != 0 && !s.stamp.Reliable {
+			return 0
+		}
+		key += s.stamp.Key
+	}
+	return key
+}
+
 // list returns the base names of the files that ReadFolder would read. It
 // asks for names alone, which is twice as fast as ReadDir.
 func list(files safefile.Dir, folder, ext string) ([]string, error) {

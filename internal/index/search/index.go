@@ -41,18 +41,18 @@ type term uint32
 
 func termOf(word string) term { return term(xxhash.Sum64String(words.Stem(word))) }
 
-func openIndex(p *project.Project, set *record.Set) *cache.Table {
-	return cache.Open(p, "index", cache.Build(), set.Keys())
+func openIndex(p *project.Project, name string, keys []uint64) *cache.Table {
+	return cache.Open(p, name, cache.Build(), keys)
 }
 
-// fillIndex builds the missing rows. They can be used even if saving them fails.
-func fillIndex(index *cache.Table, set *record.Set, progress func(done, total int)) error {
+// fillIndex builds the missing rows, for the records from first on. They can be used even if saving them fails.
+func fillIndex(index *cache.Table, set *record.Set, first int, progress func(done, total int)) error {
 	missing := index.Missing()
 	tick := counter(len(missing), progress)
 	parallel.Each(len(missing), func() func(int) {
 		var ix indexer
 		return func(n int) {
-			r := set.At(missing[n])
+			r := set.At(first + missing[n])
 			index.Rows[missing[n]] = ix.row(&r)
 			tick()
 		}

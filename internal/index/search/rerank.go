@@ -35,8 +35,8 @@ func (q *question) rerank(set *record.Set, rows [][]byte, ranked []candidate) []
 	spelling, crowding := spellingScores(readings), crowdingOf(rows, short)
 	for i := range short {
 		s := &short[i]
-		s.score = byKeywords*s.keywords + byMeaning*s.meaning + byCoverage*readings[i].coverage +
-			bySpelling*spelling[i] - byCrowding*crowding[i]
+		s.setScore(byKeywords*s.keywords + byMeaning*s.meaning + byCoverage*readings[i].coverage +
+			bySpelling*spelling[i] - byCrowding*crowding[i])
 	}
 	slices.SortFunc(short, byScore)
 

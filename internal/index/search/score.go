@@ -28,6 +28,9 @@ const (
 	// A record that shares no word with the query needs this cosine to be listed.
 	leastMeaning = 0.05
 
+	// pastWorth is the part of its score that a past fix keeps.
+	pastWorth = 0.85
+
 	// maxTerms is the number of different words read from a query, which may be a whole pasted log.
 	maxTerms = math.MaxUint8
 
@@ -57,6 +60,15 @@ type askedTerm struct {
 type candidate struct {
 	position                 int
 	keywords, meaning, score float32
+	past                     bool
+}
+
+// setScore marks a past fix down. An entry that matches as well says more: it has a cause.
+func (c *candidate) setScore(score float32) {
+	c.score = score
+	if c.past {
+		c.score = min(score, score*pastWorth)
+	}
 }
 
 func parseQuestion(text string) *question {
@@ -187,7 +199,7 @@ func rank(candidates []candidate, keywordShare float32, n int) []candidate {
 	related := candidates[:0]
 	for _, c := range candidates {
 		if c.keywords > 0 || c.meaning >= leastMeaning {
-			c.score = keywordShare*c.keywords + (1-keywordShare)*c.meaning
+			c.setScore(keywordShare*c.keywords + (1-keywordShare)*c.meaning)
 			related = append(related, c)
 		}
 	}

@@ -10,8 +10,10 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 
+	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/index/record"
 	"github.com/errlog-dev/errlog/internal/index/remote"
 	"github.com/errlog-dev/errlog/internal/project"
@@ -67,9 +69,20 @@ func Find(ctx context.Context, p *project.Project, q Query) (Result, error) {
 	if len(asked.terms) == 0 {
 		return Result{}, ErrNoWords
 	}
+	opened := make(chan history, 1)
+	go func() { opened <- q.openHistory(ctx, p) }()
 	set := record.Open(p)
 	defer set.Close()
+	written := set.Len()
+	past := <-opened
+	defer past.Close()
+	if past.err == nil && q.wantsPastFixes() {
+		past.err = set.AddPastFixes(ctx, p, past.View)
+	}
 	result := Result{Model: BuiltIn, Warnings: set.Warnings}
+	if past.err != nil {
+		result.Warnings = append(result.Warnings, hint.Explain(past.err))
+	}
 	candidates := q.filter(set)
 	if len(candidates) == 0 {
 		return result, nil
@@ -78,28 +91,77 @@ func Find(ctx context.Context, p *project.Project, q Query) (Result, error) {
 		q.Top = DefaultTop
 	}
 
-	index := openIndex(p, set)
+	// Past fixes have a file of their own, which a search for another kind leaves as it is.
+	keys := set.Keys()
+	index := openIndex(p, "index", keys[:written])
 	defer index.Close()
-	_ = fillIndex(index, set, q.Progress) // without a cache, the next run only takes longer
-	if asked.scan(index.Rows); !q.KeywordsOnly {
+	_ = fillIndex(index, set, 0, q.Progress) // without a cache, the next run only takes longer
+	rows := index.Rows
+	if len(keys) > written {
+		pastIndex := openIndex(p, "index-past-fixes", keys[written:])
+		defer pastIndex.Close()
+		_ = fillIndex(pastIndex, set, written, q.Progress)
+		rows = slices.Concat(rows, pastIndex.Rows)
+	}
+	asked.scan(rows)
+	if !q.KeywordsOnly {
 		asked.embed()
 	}
-	asked.scoreKeywords(index.Rows, candidates)
+	asked.scoreKeywords(rows, candidates)
 
+	// The messages of past fixes are never sent to a server.
+	firstPast := sort.Search(len(candidates), func(i int) bool { return candidates[i].past })
 	var ranked []candidate
 	switch {
 	case q.KeywordsOnly:
 		result.Model, ranked = Keywords, rank(candidates, 1, q.Top)
-	case !q.offline && result.scoreRemotely(ctx, p, set, &q, candidates):
+	case !q.offline && firstPast > 0 && result.scoreRemotely(ctx, p, set, &q, candidates[:firstPast]):
+		asked.scoreMeaning(rows, candidates[firstPast:])
 		ranked = rank(candidates, remoteKeywordShare, q.Top)
 	default:
-		asked.scoreMeaning(index.Rows, candidates)
-		ranked = asked.rerank(set, index.Rows, rank(candidates, keywordShare, max(q.Top, shortlist)))
+		asked.scoreMeaning(rows, candidates)
+		ranked = asked.rerank(set, rows, rank(candidates, keywordShare, max(q.Top, shortlist)))
 	}
 	for _, c := range ranked[:min(len(ranked), q.Top)] {
 		result.Hits = append(result.Hits, newHit(set.At(c.position), c.score))
 	}
+	shown := make([]*record.Record, len(result.Hits))
+	for i := range shown {
+		shown[i] = &result.Hits[i].Record
+	}
+	if err := set.SetOutcomes(ctx, past.View, shown...); err != nil {
+		result.Warnings = append(result.Warnings, hint.Explain(err))
+	}
 	return result, nil
+}
+
+// history is the fixes in git's history, or why some may be missing.
+type history struct {
+	*fixindex.View
+	err error
+}
+
+// wantsPastFixes reports whether a past fix could pass the filters.
+func (q *Query) wantsPastFixes() bool {
+	return (q.Kind == "" || q.Kind == record.Fix) && q.Status == "" && q.Agent == "" && len(q.Tags) == 0
+}
+
+// openHistory reads only as much as the query can use, and fetches nothing for a partial clone.
+func (q *Query) openHistory(ctx context.Context, p *project.Project) (h history) {
+	if q.offline || q.Kind == record.Work || q.Kind == record.Decision {
+		return history{View: &fixindex.View{}}
+	}
+	cached := fixindex.Cached(p)
+	if cached.Partial() {
+		return history{View: cached}
+	}
+	cached.Close()
+	depth := fixindex.Logged
+	if q.wantsPastFixes() {
+		depth = fixindex.All
+	}
+	h.View, h.err = fixindex.AtHead(ctx, p, depth, q.Progress)
+	return h
 }
 
 func newHit(r record.Record, score float32) Hit {
@@ -129,7 +191,7 @@ func (q *Query) filter(set *record.Set) []candidate {
 	byLabel := q.Status != "" || q.Agent != "" || len(q.Tags) > 0
 	for i := range set.Len() {
 		if (q.Kind == "" || set.Kind(i) == q.Kind) && (!byLabel || q.admits(set.At(i))) {
-			candidates = append(candidates, candidate{position: i})
+			candidates = append(candidates, candidate{position: i, past: set.Kind(i) == record.Fix})
 		}
 	}
 	return candidates
@@ -165,15 +227,15 @@ func Reindex(ctx context.Context, p *project.Project, kind record.Kind, progress
 	candidates := q.filter(set)
 	done := Indexed{Records: len(candidates), Model: BuiltIn, Warnings: set.Warnings}
 
-	index := openIndex(p, set)
+	index := openIndex(p, "index", set.Keys())
 	defer index.Close()
 	for i := range index.Rows {
 		index.Drop(i)
 	}
 	if client == nil {
-		return done, fillIndex(index, set, progress)
+		return done, fillIndex(index, set, 0, progress)
 	}
-	if err := fillIndex(index, set, nil); err != nil {
+	if err := fillIndex(index, set, 0, nil); err != nil {
 		return done, err
 	}
 	done.Model, client.Patient = client.Model, true

@@ -101,6 +101,13 @@ func (d Dir) CheckWritable(name string) error {
 	return err
 }
 
+// Writable reports whether files can be made in the folder, which it makes if need be.
+func (d Dir) Writable() bool {
+	const probe = ".writable"
+	defer os.Remove(d.Path(probe))
+	return d.Cache(probe, nil) == nil
+}
+
 // Cache replaces a file that can be derived again, so it neither locks nor syncs.
 func (d Dir) Cache(name string, data []byte) error {
 	path, _, err := d.writable(name)
