@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/errlog-dev/errlog/internal/sys/git"
 )
 
@@ -41,8 +43,14 @@ func replaceFrom(folder, path string, data []byte, mode fs.FileMode, sync bool) 
 		err = f.Chmod(mode)
 	}
 	err = cmp.Or(err, writeAndClose(f, data, sync))
+	// Windows replaces no file that anyone has open, so a record waits for its readers.
+	// A cache does not: another process may keep it mapped for hours.
+	rename := os.Rename
+	if sync {
+		rename = robustio.Rename
+	}
 	if err == nil {
-		err = os.Rename(temp, path)
+		err = rename(temp, path)
 	}
 	if err != nil {
 		_ = os.Remove(temp)
