@@ -3,8 +3,10 @@ package gate
 // This file finds the fixes that a commit undoes or rewrites, for the undo rule to judge.
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate/undo"
@@ -16,7 +18,7 @@ type affected struct {
 	undone  bool // if not, the commit only rewrites the Lines
 	inMerge bool
 	fix     *Link
-	entry   *entry.Entry
+	entry   *entry.Entry // nil for a past fix
 }
 
 // strength orders what is found: a refusal, then a warning, then a mere rewrite.
@@ -115,21 +117,43 @@ func (j *judge) withEntries(parent Parent, found map[string]affected) []affected
 	}
 	var list []affected
 	for _, f := range j.heldFixes(parent.ID, log, links) {
-		if a, ok := found[f.Commit]; ok && f.Entry != nil {
-			a.entry = f.Entry
+		a := found[f.Commit]
+		a.entry = f.Entry
+		if !a.undone || a.Kind != undo.OldLine || j.isRare(parent.ID, a.Lines) {
 			list = append(list, a)
 		}
 	}
 	return list
 }
 
-// strongest keeps the strongest of each entry, and puts those first.
+// isRare reports whether one of the first few lines is nowhere in a commit. A line that
+// the project writes in other places too is one of its idioms, and not the old bug.
+func (j *judge) isRare(commit string, lines []undo.Shown) bool {
+	return slices.ContainsFunc(lines[:min(len(lines), 3)], func(l undo.Shown) bool {
+		code, _, _ := strings.Cut(l.Text, " //")
+		code, _, _ = strings.Cut(code, " #")
+		return !j.Repo.HasText(commit, strings.TrimSpace(code))
+	})
+}
+
+// strongest keeps the strongest of each entry, and puts those first. Past fixes come last.
 func strongest(list []affected) []affected {
-	slices.SortStableFunc(list, func(a, b affected) int { return b.strength() - a.strength() })
-	seen := map[*entry.Entry]bool{}
+	isPast := map[bool]int{true: 1}
+	slices.SortStableFunc(list, func(a, b affected) int {
+		return cmp.Or(isPast[a.entry == nil]-isPast[b.entry == nil], b.strength()-a.strength())
+	})
+	type subject struct {
+		entry *entry.Entry
+		past  string
+	}
+	seen := map[subject]bool{}
 	return slices.DeleteFunc(list, func(a affected) bool {
-		again := seen[a.entry]
-		seen[a.entry] = true
+		s := subject{entry: a.entry}
+		if a.entry == nil {
+			s.past = a.fix.Commit
+		}
+		again := seen[s]
+		seen[s] = true
 		return again
 	})
 }

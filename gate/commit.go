@@ -77,6 +77,8 @@ type Parent struct {
 type Change struct {
 	OldPath, Path string
 	OldID, ID     string
+	// If the path is a submodule that moves, these are its commits.
+	OldSubmodule, Submodule string
 }
 
 // Edit is a changed file's contents. A side that does not exist is empty.
@@ -94,6 +96,8 @@ type Repo interface {
 	TooLarge() []string
 	// File is the text of a file in a commit.
 	File(commit, path string) string
+	// HasText reports whether any file of a commit has a text. It reads them all, so ask seldom.
+	HasText(commit, text string) bool
 	// Log is the log as a commit had it.
 	Log(commit string) entry.Log
 	// Message is a commit's whole message.
@@ -132,6 +136,7 @@ type noRepo struct{}
 
 func (noRepo) Edits([]Change) []Edit           { return nil }
 func (noRepo) File(_, _ string) string         { return "" }
+func (noRepo) HasText(_, _ string) bool        { return false }
 func (noRepo) Log(string) entry.Log            { return nil }
 func (noRepo) Message(string) string           { return "" }
 func (noRepo) MergeBases(_, _ string) []Parent { return nil }

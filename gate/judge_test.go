@@ -52,6 +52,10 @@ func (r *memoryRepo) Log(commit string) entry.Log {
 	return entry.Log{r.parsed[src]}
 }
 
+func (r *memoryRepo) HasText(commit, text string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(r.trees[commit])), func(src string) bool { return strings.Contains(src, text) })
+}
+
 func (r *memoryRepo) File(commit, path string) string { return r.trees[commit][path] }
 func (r *memoryRepo) Message(string) string           { return r.parentMessage }
 func (r *memoryRepo) MergeBases(_, _ string) []Parent { return r.bases }

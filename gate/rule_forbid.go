@@ -184,6 +184,9 @@ func (j *judge) addedUnder(e *entry.Entry, diffs []lineDiff) []undo.Shown {
 // dropsForbidden reports whether the lines that go are ones that the entry forbids.
 // Their commit then named the entry to add them on purpose, and was no fix.
 func (a affected) dropsForbidden() bool {
+	if a.entry == nil {
+		return false
+	}
 	gone := slices.DeleteFunc(slices.Clone(a.Lines), func(l undo.Shown) bool { return l.Sign != '-' })
 	return slices.ContainsFunc(a.entry.Forbid, func(pattern string) bool { return len(matching(gone, pattern)) > 0 })
 }

@@ -20,7 +20,8 @@ const MaxCompared = 2000
 // Guarded lists the changes whose contents the undo rule reads.
 func (p *Policy) Guarded(changes []Change) []Change {
 	return slices.DeleteFunc(slices.Clone(changes), func(c Change) bool {
-		return c.OldID == c.ID || !undo.Guards(c.Path) || !p.IsCode(c.OldPath)
+		same := c.OldID == c.ID && c.OldSubmodule == c.Submodule
+		return same || !undo.Guards(c.Path) || !p.IsCode(c.OldPath)
 	})
 }
 
@@ -35,6 +36,7 @@ func (j *judge) undo() *Problem {
 		j.notApplied(PartOfHistory(j.MissingHistory))
 	}
 	var refusal *Problem
+	pastWarnings := 0
 	for _, a := range j.affectedFixes() {
 		if j.amends(a.fix) || a.dropsForbidden() {
 			continue
@@ -43,56 +45,93 @@ func (j *judge) undo() *Problem {
 			j.verdict.Touched = append(j.verdict.Touched, a.touch())
 		}
 		switch {
-		case !a.undone:
-		case j.Message.IsRevert():
-			j.verdict.Undone = append(j.verdict.Undone, a.touch())
-			j.note(fmt.Sprintf("this revert takes out %s of %q", a.extent(), brief(a.entry.Area)))
-		case j.names(a.entry):
-			j.verdict.Undone = append(j.verdict.Undone, a.touch())
-			j.exempt(fmt.Sprintf("undoes %s of %q on purpose", a.extent(), brief(a.entry.Area)))
-		case a.Sure && j.policy.Gate.Undo == "block" && refusal == nil:
+		case !a.undone, j.allowsUndo(a):
+		case a.Sure && j.blocksUndo(a) && refusal == nil:
 			refusal = a.problem()
+		case a.entry == nil && pastWarnings >= maxPastWarnings:
+			pastWarnings++
 		default:
 			j.warn(a.problem())
+			if a.entry == nil {
+				pastWarnings++
+			}
 		}
 	}
+	if more := pastWarnings - maxPastWarnings; more > 0 {
+		j.note("the change may also undo " + text.Count(more, "more past fix", "more past fixes"))
+	}
 	return refusal
+}
+
+// maxPastWarnings keeps the rewrite of an old file from burying what else there is to say.
+const maxPastWarnings = 3
+
+func (j *judge) blocksUndo(a affected) bool {
+	return j.policy.Gate.Undo == "block" && (a.entry != nil || j.policy.Gate.History == "block")
+}
+
+// allowsUndo reports whether the commit says that it takes the fix out, and records it for the reviewer.
+func (j *judge) allowsUndo(a affected) bool {
+	switch {
+	case a.entry == nil:
+		return j.Message.IsRevert()
+	case j.Message.IsRevert():
+		j.note("this revert takes out " + a.name())
+	case j.names(a.entry) && a.Kind == undo.OldLine:
+		j.exempt(fmt.Sprintf("adds a line that the fix of %q removed, on purpose", brief(a.entry.Area)))
+		return true
+	case j.names(a.entry):
+		j.exempt("undoes " + a.name() + " on purpose")
+	default:
+		return false
+	}
+	j.verdict.Undone = append(j.verdict.Undone, a.touch())
+	return true
 }
 
 func (a affected) touch() Touch {
 	return Touch{Entry: a.entry, Commit: a.fix.Commit, Subject: a.fix.Subject, Path: a.Lines[0].Path, Line: a.Lines[0].Number}
 }
 
-func (a affected) extent() string {
-	if a.Kind == undo.Whole {
-		return "the fix"
+// name is what a message calls the fix, or the part of it that goes.
+func (a affected) name() string {
+	name := fmt.Sprintf("the past fix %q", brief(a.fix.Subject))
+	if a.entry != nil {
+		name = fmt.Sprintf("the fix of %q", brief(a.entry.Area))
 	}
-	return "part of the fix"
+	if a.Kind == undo.Part {
+		return "part of " + name
+	}
+	return name
 }
 
 func (a affected) problem() *Problem {
-	area, marker := fmt.Sprintf("%q", brief(a.entry.Area)), MarkerFor(a.entry)
-	what := "this change may undo " + a.extent() + " of " + area
-	hints := []string{"keep the fix; to undo it on purpose, put " + marker + " in the commit message"}
+	origin := fmt.Sprintf("fixed by %.8s on %s", a.fix.Commit, a.fix.Date)
+	onPurpose := fmt.Sprintf("log it with errlog add --commit %.8s --cause TEXT, and name that entry in the commit message", a.fix.Commit)
+	if a.entry != nil {
+		origin = fmt.Sprintf("CAUSE: %s\n  fixed by %.8s %s", brief(a.entry.Cause), a.fix.Commit, brief(a.fix.Subject))
+		onPurpose = "put " + MarkerFor(a.entry) + " in the commit message"
+	}
+	what := "this change may undo " + a.name()
+	hints := []string{"keep the fix; to undo it on purpose, " + onPurpose}
 	switch {
-	case a.inMerge:
-		verb := "may drop"
-		if a.Sure {
-			verb = "drops"
-		}
-		what = fmt.Sprintf("this merge %s %s of %s", verb, a.extent(), area)
-		hints = []string{a.wayBack(), "keep the fix; to drop it on purpose, put " + marker + " in the commit message"}
-	case a.Sure:
-		what = "this change undoes the fix of " + area
-	case a.Kind == undo.Deleted:
-		what = "this change deletes the fix of " + area + ", and puts nothing in its place"
 	case a.Kind == undo.OldLine:
-		what = "this change adds a line that the fix of " + area + " removed"
-		hints = []string{"keep the same bug out of the new line; if it is right here, put " + marker + " in the commit message"}
+		what = "this change adds a line that " + a.name() + " removed"
+		hints = []string{"keep the same bug out of the new line; if it is right here, " + onPurpose}
+	case a.inMerge:
+		what = "this merge may drop " + a.name()
+		if a.Sure {
+			what = "this merge drops " + a.name()
+		}
+		hints = []string{a.wayBack(), "keep the fix; to drop it on purpose, " + onPurpose}
+	case a.Sure:
+		what = "this change undoes " + a.name()
+	case a.Kind == undo.Deleted:
+		what = "this change deletes " + a.name() + ", and puts nothing in its place"
 	}
 	return &Problem{
 		Rule: RuleUndo, File: a.Lines[0].Path, Line: a.Lines[0].Number, Hints: hints,
-		Message: fmt.Sprintf("%s%s\n  CAUSE: %s\n  fixed by %.8s %s", what, quoteLines(a.Lines), brief(a.entry.Cause), a.fix.Commit, brief(a.fix.Subject)),
+		Message: what + quoteLines(a.Lines) + "\n  " + origin,
 	}
 }
 

@@ -51,8 +51,8 @@ type Verdict struct {
 
 // Touch is a fix that a change has something to do with, and the first line concerned.
 type Touch struct {
-	Entry           *entry.Entry
-	Commit, Subject string // the fix's
+	Entry           *entry.Entry // nil for a past fix
+	Commit, Subject string       // the fix's
 	Path            string
 	Line            int
 }

@@ -76,11 +76,21 @@ func onlyRewraps(name string, removed, added []line) bool {
 	return slices.Equal(bare(removed), bare(added))
 }
 
-// onlyRequires reports whether a hunk of a go.mod only adds modules to the list, or only drops some.
-// The go command does so as the imports change. A new version, by contrast, may well be the fix.
+// onlyRequires reports whether a hunk of a go.mod only adds modules to the list or drops them. The
+// go command does so as the imports change. A new version of a module, by contrast, may well be the fix.
 func onlyRequires(name string, removed, added []line) bool {
+	if path.Base(name) != "go.mod" {
+		return false
+	}
+	modules := func(lines []line) (list []string) {
+		for _, l := range lines {
+			module, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(l.text), "require "), " ")
+			list = append(list, module)
+		}
+		return list
+	}
 	replaces := func(l line) bool { return strings.Contains(l.text, "=>") }
-	return path.Base(name) == "go.mod" && min(len(removed), len(added)) == 0 && !slices.ContainsFunc(slices.Concat(removed, added), replaces)
+	return shared(modules(removed), modules(added)) == 0 && !slices.ContainsFunc(slices.Concat(removed, added), replaces)
 }
 
 // isImport reports whether a line only brings in a name. Such lines come and go with the code that uses them.

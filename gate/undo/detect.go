@@ -74,7 +74,8 @@ func (c *Change) Undoes(fix Fix) (Finding, bool) {
 	if kind, hunks := with.deletedHunks(); len(hunks) > 0 {
 		return findingOf(kind, false, hunks)
 	}
-	return findingOf(OldLine, false, with.oldLinesBack())
+	kind, hunks := with.oldLinesBack()
+	return findingOf(kind, false, hunks)
 }
 
 // whole gives a finding if the undone hunks are at least half of the fix. It is sure if old lines

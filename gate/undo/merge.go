@@ -2,7 +2,6 @@ package undo
 
 // Loses is Undoes for a merge, as a change from a parent that had the fix, where no other parent did.
 // The other side cannot have meant to take out a fix that it never saw, so less evidence is enough.
-// What it added elsewhere is its own doing, and is not looked at.
 func (c *Change) Loses(fix Fix) (Finding, bool) {
 	with := c.compare(fix)
 	found := with.undoneHunks()
@@ -13,11 +12,11 @@ func (c *Change) Loses(fix Fix) (Finding, bool) {
 	if restored := with.restoredHunks(found); len(restored) > 0 {
 		return findingOf(Part, true, restored)
 	}
-	dropped := with.eachHunk(with.dropped)
-	if len(dropped) == 0 || (2*weighGone(dropped) < with.weighAdded() && len(with.eachHunk(with.deleted)) == 0) {
-		return Finding{}, false
+	if dropped := with.eachHunk(with.dropped); weighGone(dropped) >= min(minRare, max(1, with.weighAdded()/2)) {
+		return findingOf(Part, false, dropped)
 	}
-	return findingOf(Part, false, dropped)
+	kind, hunks := with.oldLinesBack()
+	return findingOf(kind, false, hunks)
 }
 
 // placeRemains reports whether the code around an undone hunk is still there. If it is not,

@@ -84,9 +84,9 @@ func (c comparison) goesWithItsPlace(u undone) bool {
 }
 
 // oldLinesBack finds the long lines that a small fix got rid of, and that the change writes again.
-func (c comparison) oldLinesBack() []undone {
+func (c comparison) oldLinesBack() (Kind, []undone) {
 	if c.fix.Size() > maxSmallFix {
-		return nil
+		return OldLine, nil
 	}
 	var found []undone
 	for i := range c.fix {
@@ -95,29 +95,31 @@ func (c comparison) oldLinesBack() []undone {
 			if k.weight() < minDistinctive || c.net[k] <= 0 {
 				continue
 			}
-			at := slices.IndexFunc(c.files, func(f *file) bool { return f.net[k] > 0 && c.isOldBug(h, f, k) })
-			if at >= 0 {
-				found = append(found, undone{Hunk: h, from: c.files[at], into: c.files[at], back: []Key{k}})
+			for _, f := range c.files {
+				if f.net[k] <= 0 || !isDistinctive(textOf(f.new, k)) {
+					continue
+				}
+				u := undone{Hunk: h, from: f, into: f, back: []Key{k}}
+				if f.holds(h) && len(h.Added) == 0 && f.pairs[[2]Key{h.Before, h.After}] < 0 {
+					return Part, []undone{u} // something goes into the very place from which the fix took it
+				}
+				if c.mayBeTheBug(h, f, k) {
+					found = append(found, u)
+					break
+				}
 			}
 		}
 	}
-	return found
+	return OldLine, found
 }
 
-// isOldBug reports whether a removed line that a file gains is more than one that the project often writes.
-func (c comparison) isOldBug(h *Hunk, f *file, k Key) bool {
-	text := textOf(f.new, k)
-	if isImport(text) || len(tokens(text)) < 3 {
+func isDistinctive(text string) bool { return !isImport(text) && len(tokens(text)) >= 3 }
+
+// mayBeTheBug reports whether a removed line that a file gains is one that the fix was about, and drove out of its file.
+func (c comparison) mayBeTheBug(h *Hunk, f *file, k Key) bool {
+	const mostLines = 4 // that a fix may remove, for them to be watched in every file
+	if f.oldCount(k) > 0 {
 		return false
 	}
-	if f.holds(h) && f.pairs[[2]Key{h.Before, h.After}] < 0 {
-		return true // something goes into the very place from which the fix took it
-	}
-	// Elsewhere, a line that went with others may be an idiom, like the check of an error.
-	// The bug is the line that the fix edited, or removed on its own.
-	if f.oldCount(k) > 0 || (len(h.Removed) > 1 && len(h.Dropped) == 0) {
-		return false
-	}
-	const mostLines = 2 // that a fix may remove, for them to be watched in every file
 	return f.holds(h) || (len(c.removed) <= mostLines && index(c.home(h.Path), k) < 0)
 }

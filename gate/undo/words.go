@@ -90,7 +90,12 @@ func (f *file) unfixed(h *Hunk, gone line) (Key, bool) {
 		}
 		now := phrases(f.Path, l.line)
 		takenBack := len(without(h.Dropped, now)) == 0 && shared(h.Brought, now) == 0
-		if takenBack && 2*shared(rest, now) >= len(rest) && !f.hasAround(i, h.Brought) {
+		alike := 2*shared(rest, now) >= len(rest)
+		if len(h.Dropped) == 1 {
+			// The fix only put words in, and any line that never had them would do.
+			alike = 4*shared(rest, now) >= 3*len(rest)
+		}
+		if takenBack && alike && !f.hasAround(i, h.Brought) {
 			return l.key, true
 		}
 	}

@@ -89,6 +89,18 @@ func (l *lookups) File(commit, path string) string {
 	return src
 }
 
+func (l *lookups) HasText(commit, text string) bool {
+	// A partial clone would fetch every file that it lacks.
+	if l.fixes == nil || l.fixes.Partial() {
+		return false
+	}
+	_, err := l.repo.Run(l.ctx, "grep", "--quiet", "-I", "--fixed-strings", "--no-textconv", "--no-recurse-submodules", "-e", text, commit, "--", ":/")
+	if err != nil && !git.Exited(err, 1) { // which says that no file has it
+		l.keep(err)
+	}
+	return err == nil
+}
+
 func (l *lookups) Log(commit string) entry.Log {
 	st, _ := l.readState(commit) // an old log that cannot be read must not stop today's commit
 	return st.log

@@ -42,6 +42,8 @@ func copyProject(clone string) *project {
 		// The messages satisfy the rules on messages, so that every commit reaches those on code.
 		d := draft{message: "chore: replayed " + c.id, tree: c.tree}
 		switch {
+		case *past:
+			d.message, d.files = c.message, map[string]string{gate.SettingsFile: "[gate]\nexempt_authors = [\"Test\"]\n"}
 		case len(c.parents) > 1:
 			d.message = "Merge " + c.id
 		case gate.ParseMessage(c.message).IsRevert():

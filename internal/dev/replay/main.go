@@ -19,6 +19,7 @@ import (
 var (
 	program = flag.String("errlog", "errlog", "the `program` to measure")
 	last    = flag.Int("last", 2000, "judge only the latest `n` commits; the fixes of the whole history are guarded")
+	past    = flag.Bool("past", false, "keep the real messages and log nothing, so that every fix is a past fix")
 	verbose = flag.Bool("v", false, "print each refusal, warning and miss")
 )
 

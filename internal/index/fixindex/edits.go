@@ -29,6 +29,10 @@ func NextEdits(objects *git.Objects, changes []git.Change) ([]undo.Edit, error) 
 	var edits []undo.Edit
 	for _, c := range changes {
 		var sides [2]string
+		if c.Submodule != "" {
+			// As git diff shows it.
+			sides = [2]string{"Subproject commit " + c.OldSubmodule, "Subproject commit " + c.Submodule}
+		}
 		readable := true
 		for i, id := range [...]string{c.OldID, c.ID} {
 			if git.IsZero(id) {

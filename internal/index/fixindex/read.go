@@ -98,7 +98,7 @@ func (x *Index) sortChanges(l *link, kinds map[string]fileKind) {
 		if kind.code {
 			l.Files = append(l.Files, ch.Path)
 		}
-		if kind.code && ch.OldID != ch.ID && (kind.compared || (kind.tests && l.complete)) {
+		if kind.code && (ch.OldID != ch.ID || ch.OldSubmodule != ch.Submodule) && (kind.compared || (kind.tests && l.complete)) {
 			kept = append(kept, ch)
 		}
 	}

@@ -17,10 +17,14 @@ import (
 type Change struct {
 	OldPath, Path string
 	OldID, ID     string
+	// If the path is a submodule that moves, these are its commits.
+	OldSubmodule, Submodule string
 }
 
 // rawDiff pins every option that a personal setting could move.
 var rawDiff = []string{"-r", "-z", "--raw", "--no-abbrev", "-M", "-l1000", "--ignore-submodules=none"}
+
+const submoduleMode = "160000"
 
 func isFile(mode string) bool {
 	m, err := filemode.New(mode)
@@ -120,6 +124,9 @@ func readRaw(out *bufio.Reader, commit func(id string), change func(Change)) err
 		}
 		if isFile(words[1]) {
 			c.ID = words[3]
+		}
+		if words[0] == submoduleMode && words[1] == submoduleMode && !IsZero(words[3]) {
+			c.OldSubmodule, c.Submodule = words[2], words[3]
 		}
 		change(c)
 	}
