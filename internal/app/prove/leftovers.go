@@ -154,7 +154,7 @@ func removed(edits []Edit) (lines, words []string) {
 		count[strings.TrimSpace(line)]--
 	}
 	noCode := regexp.MustCompile(`^(?:$|//|#|/?\*|--|import |from \S+ import |use |"[\w./-]+"$)|\x00`)
-	word := regexp.MustCompile(`\b(?:[A-Za-z_]\w*\.)?([A-Za-z_]\w{3,})(?:\(|=(?:True|False)\b|: +(?:true|false)\b)`)
+	word := regexp.MustCompile(`\b(?:([A-Za-z_]\w*)\.)?([A-Za-z_]\w{3,})(?:\(|=(?:True|False)\b|: +(?:true|false)\b)`)
 	for line := range strings.Lines(before.String()) {
 		line = strings.TrimSpace(line)
 		count[line]++
@@ -162,20 +162,26 @@ func removed(edits []Edit) (lines, words []string) {
 			continue
 		}
 		lines = append(lines, line)
+		if len(lines) > maxRemoved {
+			return lines, nil
+		}
 		for _, m := range word.FindAllStringSubmatch(line, -1) {
-			// A function of the project's own that has gone needs no rule: nothing can call it.
-			isOwn := regexp.MustCompile(`\b(?:def|func|function|fn|class|const|let|var|static \w+) (?:\(.*\) )?\*?` + m[1] + `\b`).MatchString(before.String())
-			_, bare, _ := strings.Cut(m[0], m[1])
-			if len(lines) <= maxRemoved && !isOwn && !strings.Contains(after.String(), m[1]+bare) {
+			if isDrivenOut(m[0], m[1], m[2], before.String(), after.String()) {
 				words = append(words, m[0])
 			}
-		}
-		if len(lines) > maxRemoved {
-			break
 		}
 	}
 	slices.SortStableFunc(words, func(a, b string) int { return len(b) - len(a) })
 	return lines, unique(words)
+}
+
+// isDrivenOut reports whether a call or a setting, such as yaml.load( or shell=True, has gone and is worth a rule.
+func isDrivenOut(word, receiver, name, before, after string) bool {
+	has := func(source, pattern string) bool { return regexp.MustCompile(pattern).MatchString(source) }
+	// Nothing can call a function of the project's own that has gone, and a variable's name says little.
+	isOwn := has(before, `\b(?:def|func|function|fn|class|const|let|var|static \w+) (?:\(.*\) )?\*?`+name+`\b`)
+	isModule := has(receiver, `^[A-Z]`) || has(before, `(?m)^\s*(?:(?:import|from|use)\b.*|.*require\(.*|"[\w./-]*)\b`+receiver+`\b`)
+	return !isOwn && (receiver == "" || isModule) && !has(after, `\b`+regexp.QuoteMeta(strings.TrimSuffix(word, "("))+`\b`)
 }
 
 // grep finds the lines of code that hold any of some texts.

@@ -82,6 +82,7 @@ func (s *scratch) claim(ctx context.Context) (err error) {
 		if ok && os.RemoveAll(work) == nil && os.Mkdir(work, 0o700) == nil { // a killed run leaves it behind
 			s.release = func() {
 				_ = os.RemoveAll(work) // or the next run does
+				_ = os.Remove(s.Cache) // unless cargo keeps something there
 				unlock()
 			}
 			return s.placeIn(work)

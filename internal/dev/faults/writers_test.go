@@ -29,6 +29,7 @@ var writers = []writer{
 	{"resolve", "resolve open 7 here --fix done --file app.py", nil},
 	{"reopen", "reopen fixed 7 here", func(r *repo) { r.must("errlog", "archive", "--days", "1", "--apply") }},
 	{"edit", "edit open 7 here --lesson never", nil},
+	{"prove", "prove open 7 here --test check.sh --runs 1 -- sh check.sh", func(r *repo) { r.write("check.sh", "grep -q report app.py\n") }},
 	{"archive", "archive --days 1 --apply", nil},
 	{"archive-split", "archive --days 1 --apply", split},
 	{"lint-fix", "lint --fix", func(r *repo) {

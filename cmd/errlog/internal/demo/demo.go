@@ -16,46 +16,12 @@ import (
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
-const (
-	buggy = "def total(prices, rate):\n    return sum(round(p * rate, 2) for p in prices)\n"
-	fixed = "def total(prices, rate):\n    return round(sum(p * rate for p in prices), 2)\n"
-	area  = "total is off by a cent"
-)
-
 // Step is one command, and what came of it.
 type Step struct {
 	Say     string `json:"say,omitempty"`
 	Command string `json:"command"`
 	Output  string `json:"output"`
 	Refused bool   `json:"refused"`
-}
-
-type scene struct {
-	say     string
-	invoice string // what invoice.py holds from here on
-	run     []string
-	hidden  bool
-	refusal string // what the gate must say
-}
-
-var script = []scene{
-	{invoice: buggy, run: []string{"errlog", "init", "--no-tests"}, hidden: true},
-	{run: []string{"git", "add", "-A"}, hidden: true},
-	{say: "A new repository, after errlog init. A feature needs no entry.", run: []string{"git", "commit", "-qm", "feat: add invoice totals"}},
-	{
-		say: "The total is a cent off. We mend invoice.py, but log nothing.", invoice: fixed,
-		run: []string{"git", "commit", "-qam", "fix: round once"}, refusal: "names no logged error",
-	},
-	{say: "So we log the error, with its cause.", run: []string{
-		"errlog", "add", "--area", area, "--error", "three-line invoices differ from the ledger",
-		"--cause", "each line is rounded before the sum", "--fix", "round once, after summing", "--status", "FIXED",
-	}},
-	{say: "Now the fix is accepted.", run: []string{"git", "commit", "-qam", "fix: round once (AREA: " + area + ")"}},
-	{run: []string{"git", "log", "--format=%s"}},
-	{
-		say: "Later, a \"refactor\" brings the bug back, and is stopped.", invoice: buggy,
-		run: []string{"git", "commit", "-qam", "refactor: simplify total"}, refusal: "undoes the fix",
-	},
 }
 
 // Run plays the demo, and fails if the gate does not do as the story says.
@@ -75,9 +41,10 @@ func Run(ctx context.Context, show func(Step)) (steps []Step, err error) {
 	}
 	// The hook must find this very program, and none of the user's settings.
 	repo.Env = append(repo.Env, "PATH="+filepath.Dir(self)+string(os.PathListSeparator)+os.Getenv("PATH"))
-	for _, s := range script {
-		if s.invoice != "" {
-			if err := safefile.Dir(dir).Cache("invoice.py", []byte(s.invoice)); err != nil {
+	_, noGo := exec.LookPath("go")
+	for _, s := range story(noGo == nil) {
+		for name, content := range s.files {
+			if err := safefile.Dir(dir).Cache(name, []byte(content)); err != nil {
 				return nil, err
 			}
 		}
@@ -100,7 +67,7 @@ func play(ctx context.Context, repo git.Repo, self string, s scene) (Step, error
 	if s.run[0] == "git" {
 		out, err = repo.Run(ctx, s.run[1:]...)
 	} else {
-		cmd := exec.Command(self, s.run[1:]...)
+		cmd := exec.CommandContext(ctx, self, s.run[1:]...)
 		cmd.Dir, cmd.Env = repo.Dir, repo.Environ()
 		out, err = cmd.CombinedOutput()
 	}
