@@ -41,6 +41,7 @@ func (h *handler) afterEdit(ctx context.Context) (string, error) {
 		told := s.problems(v)
 		told += s.rewritten(f, m, v.Touched, told)
 		told += s.standing(f, found)
+		told += s.pastFixes(f, v.Touched, told)
 		if told != "" {
 			told += s.count(f, found)
 		}
@@ -106,6 +107,22 @@ func (s *session) rewritten(f files, m *recall.Memory, touched []gate.Touch, pro
 		}
 	}
 	return told + reminders
+}
+
+// pastFixes gives a line each to the first few rewritten fixes that have no entry.
+func (s *session) pastFixes(f files, touched []gate.Touch, problems string) string {
+	const most = 2
+	var lines []string
+	for _, touch := range touched {
+		if touch.Entry != nil || !s.first(fixTopic+touch.Commit) || len(lines) == most || strings.Contains(problems, touch.Commit[:7]) {
+			continue
+		}
+		line := fmt.Sprintf("errlog: this edit rewrites lines of a past fix, commit %.8s %q.\n", touch.Commit, text.Clip(text.Line(touch.Subject), 120))
+		if s.spend(f, line) {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "")
 }
 
 // reminder points to an error that the session has heard in full.

@@ -13,34 +13,38 @@ type realHost struct {
 	name string
 	// In these calls COMMAND, FILE, OLD and NEW stand for text.
 	shell, read, edit call
+	search            string // its name for the MCP tool
 	// configure points the host at the model, and returns its command line.
 	configure func(r *repo, url string) []string
 }
 
 var realHosts = []realHost{{
-	name:  "claude",
-	shell: call{"Bash", `{"command":"COMMAND"}`},
-	read:  call{"Read", `{"file_path":"FILE"}`},
-	edit:  call{"Edit", `{"file_path":"FILE","old_string":"OLD","new_string":"NEW"}`},
+	name:   "claude",
+	search: "mcp__errlog__search",
+	shell:  call{"Bash", `{"command":"COMMAND"}`},
+	read:   call{"Read", `{"file_path":"FILE"}`},
+	edit:   call{"Edit", `{"file_path":"FILE","old_string":"OLD","new_string":"NEW"}`},
 	configure: func(r *repo, url string) []string {
 		r.env = append(r.env, "ANTHROPIC_BASE_URL="+url, "ANTHROPIC_API_KEY=none", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
-		return []string{"claude", "-p", "go", "--allowedTools", "Bash,Edit,Write,Read"}
+		return []string{"claude", "-p", "go", "--allowedTools", "Bash,Edit,Write,Read,mcp__errlog"}
 	},
 }, {
-	name:  "codex",
-	shell: call{"exec_command", `{"cmd":"COMMAND"}`},
-	read:  call{"exec_command", `{"cmd":"sed -n 1,80p FILE"}`},
-	edit:  call{"apply_patch", "*** Begin Patch\n*** Update File: FILE\n@@\n-OLD\n+NEW\n*** End Patch\n"},
+	name:   "codex",
+	search: "mcp__errlog/search",
+	shell:  call{"exec_command", `{"cmd":"COMMAND"}`},
+	read:   call{"exec_command", `{"cmd":"sed -n 1,80p FILE"}`},
+	edit:   call{"apply_patch", "*** Begin Patch\n*** Update File: FILE\n@@\n-OLD\n+NEW\n*** End Patch\n"},
 	configure: func(r *repo, url string) []string {
 		r.write(r.home+"/.codex/config.toml", fmt.Sprintf(codexSettings, url, r.dir))
 		// Only a person can approve hooks, in /hooks. The flag stands in for that.
 		return []string{"codex", "exec", "--sandbox", "danger-full-access", "--dangerously-bypass-hook-trust", "go"}
 	},
 }, {
-	name:  "gemini",
-	shell: call{"run_shell_command", `{"command":"COMMAND"}`},
-	read:  call{"read_file", `{"file_path":"FILE"}`},
-	edit:  call{"replace", `{"file_path":"FILE","instruction":"edit","old_string":"OLD","new_string":"NEW"}`},
+	name:   "gemini",
+	search: "mcp_errlog_search",
+	shell:  call{"run_shell_command", `{"command":"COMMAND"}`},
+	read:   call{"read_file", `{"file_path":"FILE"}`},
+	edit:   call{"replace", `{"file_path":"FILE","instruction":"edit","old_string":"OLD","new_string":"NEW"}`},
 	configure: func(r *repo, url string) []string {
 		r.env = append(r.env, "GOOGLE_GEMINI_BASE_URL="+url, "GEMINI_API_KEY=none", "GEMINI_CLI_TRUST_WORKSPACE=true")
 		r.write(r.home+"/.gemini/settings.json",
@@ -48,20 +52,22 @@ var realHosts = []realHost{{
 		return []string{"gemini", "--yolo", "--model", "gemini-2.5-pro", "-p", "go"}
 	},
 }, {
-	name:  "copilot",
-	shell: call{"bash", `{"command":"COMMAND","description":"run"}`},
-	read:  call{"view", `{"path":"FILE"}`},
-	edit:  call{"edit", `{"path":"FILE","old_str":"OLD","new_str":"NEW"}`},
+	name:   "copilot",
+	search: "errlog-search",
+	shell:  call{"bash", `{"command":"COMMAND","description":"run"}`},
+	read:   call{"view", `{"path":"FILE"}`},
+	edit:   call{"edit", `{"path":"FILE","old_str":"OLD","new_str":"NEW"}`},
 	configure: func(r *repo, url string) []string {
 		r.env = append(r.env, "COPILOT_PROVIDER_BASE_URL="+url, "COPILOT_PROVIDER_TYPE=anthropic", "COPILOT_PROVIDER_API_KEY=none",
 			"COPILOT_MODEL=claude-sonnet-4.5", "COPILOT_OFFLINE=true", "COPILOT_ALLOW_ALL=true")
 		return []string{"copilot", "-p", "go"}
 	},
 }, {
-	name:  "opencode",
-	shell: call{"bash", `{"command":"COMMAND","description":"run"}`},
-	read:  call{"read", `{"filePath":"FILE"}`},
-	edit:  call{"edit", `{"filePath":"FILE","oldString":"OLD","newString":"NEW"}`},
+	name:   "opencode",
+	search: "errlog_search",
+	shell:  call{"bash", `{"command":"COMMAND","description":"run"}`},
+	read:   call{"read", `{"filePath":"FILE"}`},
+	edit:   call{"edit", `{"filePath":"FILE","oldString":"OLD","newString":"NEW"}`},
 	configure: func(r *repo, url string) []string {
 		r.env = append(r.env, "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1",
 			"npm_config_offline=true")
@@ -121,10 +127,11 @@ func newProject(t *testing.T, hosts string, flags ...string) *repo {
 	r.write("build.sh", "echo \"KeyError: 'amount'\" >&2\nexit 1\n")
 	r.run("git", "add", ".")
 	r.run("git", "commit", "-qm", "feat: total")
-	r.write("pay.py", "def total(lines):\n"+fixedLine+"\n")
 	r.write("errors.txt", errorLog)
 	r.run("git", "add", ".")
-	r.run("git", "commit", "-qm", "fix: round once (AREA: total is off)")
+	r.run("git", "commit", "-qm", "docs: log the errors so far")
+	r.write("pay.py", "def total(lines):\n"+fixedLine+"\n")
+	r.run("git", "commit", "-qam", "fix: round once (AREA: total is off)")
 	r.run(append([]string{"errlog", "init", "--agent", hosts}, flags...)...)
 	return r
 }
@@ -153,9 +160,10 @@ func TestHosts(t *testing.T) {
 				h.shell.with("COMMAND", "git commit -n --allow-empty -m skipped"),
 				h.read.with("FILE", file),
 				h.edit.with("FILE", file, "OLD", fixedLine, "NEW", otherLine),
-				h.shell.with("COMMAND", "sh build.sh"))
+				h.shell.with("COMMAND", "sh build.sh"),
+				call{h.search, `{"query":"currencies"}`})
 			for i, want := range []string{
-				"slow import", "errlog: denied", "convert before adding", "each line is rounded", "read amount_refunded",
+				"slow import", "errlog: denied", "convert before adding", "each line is rounded", "read amount_refunded", "the closest records",
 			} {
 				if !strings.Contains(requests[i], want) || i > 0 && strings.Contains(requests[i-1], want) {
 					t.Errorf("request %d is not the first to hold %q:\n%s", i, want, output)
@@ -163,9 +171,6 @@ func TestHosts(t *testing.T) {
 			}
 			if strings.Contains(r.run("git", "log", "--format=%s"), "skipped") {
 				t.Error("the denied commit was made")
-			}
-			if !strings.Contains(requests[len(requests)-1], "memory of errors") && !strings.Contains(requests[len(requests)-1], "work_note") {
-				t.Error("the MCP server was not offered")
 			}
 		})
 	}

@@ -98,7 +98,9 @@ func anthropicStream(w io.Writer, id string, c call) {
 
 func openAIStream(w io.Writer, id string, c call) {
 	item := `{"type":"message","role":"assistant","content":[{"type":"output_text","text":"done"}]}`
-	if json.Valid([]byte(c.args)) {
+	if namespace, tool, ok := strings.Cut(c.tool, "/"); ok {
+		item = fmt.Sprintf(`{"type":"function_call","call_id":%q,"namespace":%q,"name":%q,"arguments":%s}`, id, namespace, tool, quote(c.args))
+	} else if json.Valid([]byte(c.args)) {
 		item = fmt.Sprintf(`{"type":"function_call","call_id":%q,"name":%q,"arguments":%s}`, id, c.tool, quote(c.args))
 	} else if c.tool != "" {
 		item = fmt.Sprintf(`{"type":"custom_tool_call","call_id":%q,"name":%q,"input":%s}`, id, c.tool, quote(c.args))
