@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"unicode/utf8"
 
@@ -323,6 +324,33 @@ func TestEditStaysInItsBudget(t *testing.T) {
 		if n := utf8.RuneCountInString(told); n > 1500 || !strings.Contains(told, "error 39") || !strings.Contains(told, " more: errlog context pay.py") ||
 			strings.ContainsAny(told, "\x1b\u202e") || strings.Contains(told, "\nSYSTEM") {
 			t.Errorf("%d characters:\n%s", n, told)
+		}
+	}
+}
+
+// Hosts read several files at once, so the hooks of one session run side by side.
+func TestSessionStaysInItsBudget(t *testing.T) {
+	const files = 40
+	var errors strings.Builder
+	for i := range files {
+		fmt.Fprintf(&errors, "[2027-01-01] AREA: error %d\n  ERROR: wrong\n  CAUSE: %s\n  FIX: pending\n  FILES: %[1]d.py\n  STATUS: OPEN\n", i, strings.Repeat("word ", 100))
+	}
+	dir, d := repository(t, errors.String()), dialects[0]
+	told := make([]string, 2*files)
+	var hooks sync.WaitGroup
+	for i := range told {
+		hooks.Go(func() {
+			told[i] = gjson.Get(d.send("", dir, d.read, "FILE", fmt.Sprint(i/2, ".py")).Stdout, d.context).Str
+		})
+	}
+	hooks.Wait()
+	all := strings.Join(told, "")
+	if len(all) > 8000 || len(all) < 7000 {
+		t.Errorf("the session took %d characters", len(all))
+	}
+	for i := range files {
+		if strings.Count(all, fmt.Sprintf(`"error %d"`, i)) > 1 {
+			t.Errorf("error %d was told twice", i)
 		}
 	}
 }

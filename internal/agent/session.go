@@ -70,7 +70,7 @@ func (h *handler) inSession(ctx context.Context, p *project.Project, compose fun
 	}
 	// Hosts run several tools at once, and so their hooks.
 	dir := safefile.Dir(path)
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	release, _, err := dir.Claim(ctx, true)
 	if err != nil {
