@@ -23,12 +23,11 @@ var rules = []struct {
 	{apply: (*judge).undo, uncommitted: true},
 	{apply: (*judge).forbid, uncommitted: true},
 	{apply: (*judge).droppedForbid},
-	{apply: (*judge).review, uncommitted: true},
 	{apply: (*judge).tests, uncommitted: true},
 	{apply: (*judge).droppedTest},
 	{apply: (*judge).requiredTest},
 	{apply: (*judge).droppedCommit},
-	{apply: (*judge).review},
+	{apply: (*judge).review, uncommitted: true},
 }
 
 // judge is one commit on its way to a verdict.

@@ -50,7 +50,8 @@ func commands() []command {
 		{name: "recall", group: groupRecall, help: "Find the logged entry for a failure's output.", model: modelOf[recallCmd]},
 		{name: "list", group: groupRecall, help: "List the entries.", model: modelOf[listCmd]},
 		{name: "show", group: groupRecall, help: "Show an entry, with the commits that name it.", model: modelOf[showCmd]},
-		{name: "stats", group: groupRecall, help: "Count statuses, recurrences, and errors by file.", model: modelOf[statsCmd]},
+		{name: "stats", group: groupRecall, help: "Count the entries, and give the report's headlines.", model: modelOf[statsCmd]},
+		{name: "report", group: groupRecall, help: "Write a page on where the bugs are, and how fixes hold.", model: modelOf[reportCmd]},
 		{name: "lessons", group: groupRecall, help: "Group errors by cause, and say what they teach.", model: modelOf[lessonsCmd]},
 
 		{name: "lint", group: groupGate, help: "Check the log and the why-packs (the default command).", model: modelOf[lintCmd]},

@@ -7,6 +7,7 @@ import (
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/app/recall"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/hint"
@@ -15,6 +16,7 @@ import (
 type listCmd struct {
 	Status []string `placeholder:"WORD" help:"Only entries with this status. May repeat."`
 	File   []string `placeholder:"PATH" sep:"none" help:"Only entries about this file or folder. May repeat."`
+	Stale  bool     `help:"Only entries whose files are all gone."`
 	All    bool     `help:"Archived entries too."`
 }
 
@@ -34,6 +36,13 @@ func (c listCmd) Run(a *app, p *project.Project) error {
 		return err
 	}
 	filter := errorlog.Filter{Statuses: c.Status, Files: files, Archived: c.All}
+	if c.Stale {
+		follow := recall.Follower(a.ctx, p)
+		filter.Gone = func(file string) bool {
+			_, gone := follow(file)
+			return gone
+		}
+	}
 	if entries := errorlog.List(log, filter); len(entries) > 0 || a.JSON {
 		return a.printEntries(entries, a.outcomes(p, log, entries))
 	}
@@ -80,37 +89,4 @@ func (a *app) printEntries(entries []*entry.Entry, outcomes map[*entry.Entry]gat
 		a.paintf(c, "%s  %-10s  %-10s  %s%s\n", e.ID(), e.Date, e.Status, e.Area, remark)
 	}
 	return nil
-}
-
-type statsCmd struct{}
-
-func (statsCmd) Run(a *app, p *project.Project) error {
-	log, err := errorlog.LoadChecked(p)
-	if err != nil {
-		return err
-	}
-	s := errorlog.Summarize(log)
-	if a.JSON {
-		return printJSON(a, s)
-	}
-	a.printf("%s, %d archived, %s\n", text.Count(s.Entries, "entry", "entries"), s.Archived, text.Count(s.Recurrences, "recurrence", "recurrences"))
-	a.printTallies("Statuses", errorlog.Top(s.Statuses, len(s.Statuses)))
-	a.printTallies("Came back most often", s.Recurring)
-	a.printTallies("Files with most errors", s.Files)
-	return nil
-}
-
-func (a *app) printTallies(title string, tallies []errorlog.Tally) {
-	width := 24
-	if columns, _ := windowSize(); columns > 0 {
-		width = min(width, max(columns/3, 1))
-	}
-	if len(tallies) > 0 {
-		a.paintf(bold, "\n%s\n", title)
-	}
-	for _, t := range tallies {
-		a.printf("%7d  ", t.Count)
-		a.paintf(green, "%-*s", width, bar(t.Count, tallies[0].Count, width))
-		a.printf("  %s\n", text.Clip(text.Line(t.Name), 80))
-	}
 }

@@ -51,14 +51,27 @@ const (
 	Undone    State = "undone"    // half of it is as it was before the fix
 )
 
-// StateIn tells what has become of the fix in some version of its files.
-// The function gives a file's contents by the path that the fix knew, or "".
-func (f Fix) StateIn(contents func(path string) string) State {
-	c := NewChange(nil, contents).compare(f)
+// Files is one version of a project's files. It reads each only once, however many fixes it is asked about.
+type Files struct {
+	unchanged *Change
+	keys      map[string][]Key
+}
+
+// NewFiles takes a function that gives a file's contents by the path that a fix knew, or "".
+func NewFiles(contents func(path string) string) *Files {
+	return &Files{NewChange(nil, contents), map[string][]Key{}}
+}
+
+// StateOf tells what has become of a fix.
+func (v *Files) StateOf(f Fix) State {
+	c := v.unchanged.compare(f)
 	standing, undone := 0, 0
 	for i := range f {
 		h := &f[i]
-		lines := keys(c.home(h.Path))
+		if v.keys[h.Path] == nil {
+			v.keys[h.Path] = keys(c.home(h.Path))
+		}
+		lines := v.keys[h.Path]
 		present := slices.DeleteFunc(slices.Clone(h.Added), func(k Key) bool { return !slices.Contains(lines, k) })
 		switch {
 		case hasRun(lines, h.fixed()):

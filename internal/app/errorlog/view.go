@@ -45,6 +45,8 @@ type Filter struct {
 	Statuses []string
 	Files    []string // paths from the root; a folder stands for what is in it
 	Archived bool
+	// Gone, if set, keeps only the entries that name files, and none that it is false of.
+	Gone func(file string) bool
 }
 
 // List gives the entries that pass the filter, in the order of the log.
@@ -54,6 +56,9 @@ func List(log entry.Log, f Filter) []*entry.Entry {
 	for e := range log.All() {
 		hasStatus := func(s string) bool { return strings.EqualFold(s, e.Status) }
 		if (e.Archived && !f.Archived) || (len(f.Statuses) > 0 && !slices.ContainsFunc(f.Statuses, hasStatus)) {
+			continue
+		}
+		if f.Gone != nil && (len(e.Files) == 0 || slices.ContainsFunc(e.Files, func(file string) bool { return !f.Gone(file) })) {
 			continue
 		}
 		if len(f.Files) == 0 || slices.ContainsFunc(e.Files, asked.Match) || slices.ContainsFunc(f.Files, pathmatch.Files(e.Files).Match) {
@@ -79,19 +84,24 @@ type Tally struct {
 	Count int    `json:"count"`
 }
 
-// Summarize counts all entries, archived ones too.
-func Summarize(log entry.Log) Stats {
+// Summarize counts the entries that were logged or came back since a date, which may be empty. Archived ones count too.
+func Summarize(log entry.Log, since string) Stats {
 	const most = 10
-	s := Stats{Entries: log.Len(), Statuses: map[string]int{}}
+	s := Stats{Statuses: map[string]int{}}
 	recurring, files := map[string]int{}, map[string]int{}
 	for e := range log.All() {
+		seen := slices.DeleteFunc(slices.Clone(e.Seen), func(date string) bool { return date < since })
+		if e.Date < since && len(seen) == 0 {
+			continue
+		}
+		s.Entries++
 		s.Statuses[e.Status]++
 		if e.Archived {
 			s.Archived++
 		}
-		if len(e.Seen) > 0 {
-			s.Recurrences += len(e.Seen)
-			recurring[e.Area] += len(e.Seen)
+		if len(seen) > 0 {
+			s.Recurrences += len(seen)
+			recurring[e.Area] += len(seen)
 		}
 		for _, path := range e.Files {
 			files[path]++

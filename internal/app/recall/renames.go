@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/errlog-dev/errlog/internal/index/cache"
+	"github.com/errlog-dev/errlog/internal/index/record"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
@@ -113,4 +115,18 @@ func gitStamp(p *project.Project) uint64 {
 		sum += stamp.Key
 	}
 	return sum
+}
+
+// Follower returns a function that gives a path or a pattern as it is named today, and says whether it is gone.
+func Follower(ctx context.Context, p *project.Project) func(file string) (now string, gone bool) {
+	m := &Memory{p: p, renames: sync.OnceValue(func() renames { return loadRenames(ctx, p) })}
+	known := map[string]Item{}
+	return func(file string) (string, bool) {
+		it, ok := known[file]
+		if !ok {
+			it = m.item(record.Record{Files: []string{file}})
+			known[file] = it
+		}
+		return it.Files[0], it.Stale
+	}
 }

@@ -80,14 +80,14 @@ func (s *Spot) heat() int { return s.Fixes + s.Recurrences }
 
 func hotter(a, b *Spot) int { return cmp.Or(b.heat()-a.heat(), cmp.Compare(a.Path, b.Path)) }
 
-// Hottest lists the n files with most fixes and recurrences.
-func (s *Spot) Hottest(n int) []*Spot {
+// hottest lists the n files with most fixes and recurrences.
+func (s *Spot) hottest(n int) []*Spot {
 	var files []*Spot
 	for _, c := range s.Children {
 		if len(c.Children) == 0 {
 			files = append(files, c)
 		} else {
-			files = append(files, c.Hottest(n)...)
+			files = append(files, c.hottest(n)...)
 		}
 	}
 	slices.SortFunc(files, hotter)

@@ -1,0 +1,104 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/errlog-dev/errlog/gate"
+	"github.com/errlog-dev/errlog/internal/app/journal"
+	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/sys/git"
+)
+
+// history is HEAD and its ancestors.
+type history struct {
+	commits []*git.Commit // children before their parents
+	at      map[string]int
+	parents [][]int
+	// adopted is the commit that brought the log in, if there is one.
+	adopted string
+	remote  string
+}
+
+func readHistory(ctx context.Context, p *project.Project) (history, error) {
+	var h history
+	if !p.InGit {
+		return h, nil
+	}
+	var err error
+	if h.commits, err = p.Git.Commits(ctx, []string{"HEAD"}, "--topo-order", "--ignore-missing"); err != nil {
+		return h, fmt.Errorf("reading the history: %w", err)
+	}
+	h.at, h.parents = make(map[string]int, len(h.commits)), make([][]int, len(h.commits))
+	for i, c := range slices.Backward(h.commits) {
+		h.at[c.ID] = i
+		for _, id := range c.Parents {
+			if parent, ok := h.at[id]; ok {
+				h.parents[i] = append(h.parents[i], parent)
+			}
+		}
+	}
+	// Without these two the report only lacks its links, and its count of types.
+	h.remote, _ = p.Git.Line(ctx, "config", "--get", "remote.origin.url")
+	if changing, _ := p.Git.Changing(ctx, []string{"HEAD"}, p.Config.Log.File); len(changing) > 0 {
+		h.adopted = changing[len(changing)-1]
+	}
+	return h, nil
+}
+
+// descendants marks a commit and all that build on it.
+func (h history) descendants(of int) []bool {
+	marked := make([]bool, len(h.commits))
+	marked[of] = true
+	for i := of - 1; i >= 0; i-- {
+		marked[i] = slices.ContainsFunc(h.parents[i], func(parent int) bool { return marked[parent] })
+	}
+	return marked
+}
+
+// exemptions lists each use of a way past a rule, since the log came in.
+func (h history) exemptions(types []string) []exemption {
+	first, ok := h.at[h.adopted]
+	if !ok {
+		return nil
+	}
+	var used []exemption
+	for i, judged := range h.descendants(first) {
+		c := h.commits[i]
+		if !judged || i == first {
+			continue
+		}
+		m := gate.ParseMessage(c.Message)
+		for _, trailer := range []string{"Not-A-Fix", "No-Test", "Removes-Entry", "Loosens-Gate"} {
+			if m.Reason(trailer) != "" {
+				used = append(used, exemption{c.Day(), trailer})
+			}
+		}
+		kind := m.Type()
+		switch {
+		case m.IsRevert():
+			used = append(used, exemption{c.Day(), "Revert"})
+		case kind != "docs" && len(m.Markers) == 0 && slices.ContainsFunc(types, func(t string) bool { return strings.EqualFold(t, kind) }):
+			used = append(used, exemption{c.Day(), "No fix, by its type"})
+		}
+	}
+	return used
+}
+
+// madeOn gives when the latest commit on each parent was made.
+func (h history) madeOn() map[string]time.Time {
+	made := make(map[string]time.Time, len(h.commits))
+	for _, c := range h.commits {
+		parent := journal.Root
+		if len(c.Parents) > 0 {
+			parent = c.Parent()
+		}
+		if at := time.Unix(c.Time, 0); at.After(made[parent]) {
+			made[parent] = at
+		}
+	}
+	return made
+}
