@@ -19,7 +19,7 @@ import (
 
 var reportsDir = flag.String("reports", "", "a folder with docs.jsonl and queries.jsonl, for BenchmarkSearchQuality")
 
-type report struct{ ID, Title, Text string }
+type bugReport struct{ ID, Title, Text string }
 
 type labelledQuery struct {
 	Query    string
@@ -33,7 +33,7 @@ func BenchmarkSearchQuality(b *testing.B) {
 	if *reportsDir == "" {
 		b.Skip("give -reports FOLDER")
 	}
-	reports := readJSONLines[report](b, filepath.Join(*reportsDir, "docs.jsonl"))
+	reports := readJSONLines[bugReport](b, filepath.Join(*reportsDir, "docs.jsonl"))
 	queries := readJSONLines[labelledQuery](b, filepath.Join(*reportsDir, "queries.jsonl"))
 	testenv.Isolate(b)
 

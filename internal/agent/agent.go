@@ -19,6 +19,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/agent/shell"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
 	"github.com/errlog-dev/errlog/internal/app/hookfailure"
+	"github.com/errlog-dev/errlog/internal/app/journal"
 	"github.com/errlog-dev/errlog/internal/app/recall"
 	"github.com/errlog-dev/errlog/internal/app/start"
 	"github.com/errlog-dev/errlog/internal/format/host"
@@ -114,6 +115,9 @@ func (h *handler) paths() []string {
 // answer may give both a reply and an error: what could be read is still told.
 func (h *handler) answer(ctx context.Context) (host.Reply, error) {
 	if d := h.denial(); d != "" {
+		if p, err := project.Find(h.Dir, h.log); err == nil && errorlog.Expected(p) {
+			journal.Add(p, journal.Event{Kind: journal.Denied})
+		}
 		return h.Deny(reason(d)), nil
 	}
 	var told string

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/app/journal"
 	"github.com/errlog-dev/errlog/internal/index/gitlog"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/git"
@@ -71,13 +73,39 @@ func Staged(ctx context.Context, p *project.Project, messageFile string, progres
 	if err := cmp.Or(group.Wait(), err); err != nil {
 		return gate.Verdict{}, err
 	}
+	v, err := s.judgeOrAmend(ctx, src)
+	if err == nil {
+		note(p, cmp.Or(src.head.ID, journal.Root), v)
+	}
+	return v, err
+}
+
+// note tells the journal of a refusal, and of how the next try on the same parent got through.
+func note(p *project.Project, parent string, v gate.Verdict) {
+	if !v.OK() {
+		journal.Add(p, journal.Event{Kind: journal.Stopped, Rule: string(v.Refusal.Rule), ID: parent})
+		return
+	}
+	journal.Accepted(p, parent, func(rule string) bool {
+		if rule == string(gate.RuleMarker) || rule == string(gate.RuleUnlogged) {
+			return len(v.Entries) == 0
+		}
+		// In the commit hook, every flag is for something given up.
+		return len(v.Flags) > 0 || slices.ContainsFunc(v.Exemptions, func(why string) bool {
+			return strings.HasPrefix(why, "No-Test") || strings.HasSuffix(why, "on purpose")
+		})
+	})
+}
+
+// judgeOrAmend judges the index as a new commit, and if need be as an amend of HEAD.
+func (s *session) judgeOrAmend(ctx context.Context, src source) (gate.Verdict, error) {
 	v, err := s.judgeStaged(ctx, src)
 	if err != nil || v.Text("") == "" || len(src.parents) != 1 || !isAmend(src.head, src.known.Message) {
 		return v, err
 	}
 	// What there is to say may come only from taking an amend for a new commit on top of HEAD.
 	src.parents = src.head.Parents
-	if src.changes, err = p.Git.StagedSince(ctx, src.head.Parent()); err != nil {
+	if src.changes, err = s.repo.StagedSince(ctx, src.head.Parent()); err != nil {
 		return v, err
 	}
 	return s.judgeStaged(ctx, src)

@@ -4,7 +4,6 @@
 package journal
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"os"
@@ -68,26 +67,27 @@ func Add(p *project.Project, e Event) {
 	_ = f.Close()
 }
 
-// Accepted records a commit that the hook let through, if it had refused one on the same parent.
-func Accepted(p *project.Project, parent string, exempted bool) {
+// Accepted records a commit that the hook let through, if it had refused one on the
+// same parent. exempted says whether the commit got past that rule by giving a reason.
+func Accepted(p *project.Project, parent string, exempted func(rule string) bool) {
 	dir, err := p.State()
 	if err != nil {
 		return
 	}
-	data := read(dir, current)
-	at := bytes.LastIndex(data, []byte(" "+parent+" ."))
+	// Every commit comes through here, so only the one line is parsed.
+	lines, ending := string(read(dir, current)), " "+parent+" ."
+	at := strings.LastIndex(lines, ending)
 	if at < 0 {
 		return
 	}
-	latest := data[bytes.LastIndexByte(data[:at], '\n')+1 : at]
-	if !bytes.Contains(latest, []byte(Stopped)) {
-		return
+	latest := parse(lines[strings.LastIndexByte(lines[:at], '\n')+1 : at+len(ending)])
+	switch {
+	case len(latest) == 0 || latest[0].Kind != Stopped:
+	case exempted(latest[0].Rule):
+		Add(p, Event{Kind: Exempted, ID: parent})
+	default:
+		Add(p, Event{Kind: Passed, ID: parent})
 	}
-	kind := Passed
-	if exempted {
-		kind = Exempted
-	}
-	Add(p, Event{Kind: kind, ID: parent})
 }
 
 // Read lists the events, oldest first. A damaged line is passed over.

@@ -25,12 +25,13 @@ func open(t *testing.T) *project.Project {
 
 func TestOnlyATryAfterARefusalIsKept(t *testing.T) {
 	p := open(t)
-	Accepted(p, "a1", false)
+	isUndo := func(rule string) bool { return rule == "undo" }
+	Accepted(p, "a1", isUndo)
 	Add(p, Event{Kind: Stopped, Rule: "undo", ID: "b2"})
 	Add(p, Event{Kind: Denied})
-	Accepted(p, "c3", false)
-	Accepted(p, "b2", true)
-	Accepted(p, "b2", false)
+	Accepted(p, "c3", isUndo)
+	Accepted(p, "b2", isUndo)
+	Accepted(p, "b2", isUndo)
 	var got []string
 	for _, e := range Read(p) {
 		got = append(got, string(e.Kind)+","+e.Rule+","+e.ID)

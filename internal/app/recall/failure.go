@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/errlog-dev/errlog/internal/app/journal"
 	"github.com/errlog-dev/errlog/internal/index/record"
 	"github.com/errlog-dev/errlog/internal/index/signature"
 	"github.com/errlog-dev/errlog/internal/text"
@@ -41,6 +42,9 @@ func (m *Memory) Repeated(failure *signature.Failure) Found {
 	}
 	maps.DeleteFunc(theirs, func(message int, _ hit) bool { return own[message].Record != nil })
 	found.hits = append(found.hits, theirs.inOrder()...)
+	if found.Len() > 0 {
+		journal.Add(m.p, journal.Event{Kind: journal.Recalled, ID: found.At(0).ID})
+	}
 	return found
 }
 
