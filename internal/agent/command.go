@@ -72,6 +72,7 @@ func (h *handler) recallFailure(ctx context.Context, outcome host.Outcome) (stri
 	}
 	m := recall.Open(ctx, p)
 	defer m.Close()
+	m.Hurried = true
 	found := m.Repeated(failure)
 	if found.Len() == 0 {
 		return "", unread(m)
@@ -91,8 +92,8 @@ func (s *session) recalled(found recall.Found) string {
 		return true
 	})
 	told, shown := found.Fit(recall.Budget, "this error was logged before", "pipe the output to errlog recall")
-	for i := range shown {
-		s.first(quotedTopic + found.At(i).ID)
+	for _, r := range found.Records(shown) {
+		s.first(quotedTopic + r.ID)
 	}
 	return told + reminders
 }

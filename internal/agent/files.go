@@ -49,11 +49,18 @@ func (f files) list() string {
 // records finds what is on record about the files, without running git.
 func (f files) records(ctx context.Context, m *recall.Memory) recall.Found {
 	m.Hurried = true
+	kinds := []record.Kind{record.Error, record.Decision}
 	if why.IsOff(f.p) {
-		return m.About(ctx, f.names, record.Error)
+		kinds = kinds[:1]
 	}
-	return m.About(ctx, f.names, record.Error, record.Decision)
+	return m.About(ctx, f.names, kinds...).WithOutcomes(mostLookedUp)
 }
+
+// mostLookedUp bounds the work for a file that has very many records.
+const mostLookedUp = 20
+
+// isUnlinked reports whether an error has no known fix commit, and so no lines whose edit would bring it up.
+func isUnlinked(r *record.Record) bool { return !recall.Standing(r) && len(r.FixedBy) == 0 }
 
 // aboutFiles tells the records that could change what the agent does next.
 func (h *handler) aboutFiles(ctx context.Context, paths []string) (string, error) {
@@ -69,7 +76,7 @@ func (h *handler) aboutFiles(ctx context.Context, paths []string) (string, error
 	}
 	told, err := h.inSession(ctx, f.p, func(s *session) string {
 		told := s.standing(f, found)
-		if told != "" {
+		if told != "" || slices.ContainsFunc(found.Records(mostLookedUp), isUnlinked) {
 			told += s.count(f, found)
 		}
 		return told
@@ -98,10 +105,10 @@ func (s *session) standing(f files, found recall.Found) string {
 		return ""
 	}
 	// Those that were only counted are marked too, or each reading would bring the next few.
-	found.Where(func(r *record.Record) bool { return s.first(recordTopic + r.ID) })
-	for i := range shown {
-		if it := found.At(i); it.Fix != "" {
-			s.first(quotedTopic + it.ID)
+	for i, r := range found.Records(found.Len()) {
+		s.first(recordTopic + r.ID)
+		if i < shown && r.Fix != "" {
+			s.first(quotedTopic + r.ID)
 		}
 	}
 	return told
@@ -115,7 +122,7 @@ func (s *session) count(f files, found recall.Found) string {
 	if others.Len() == 0 || !s.first(countTopic+f.list()) {
 		return ""
 	}
-	line := "errlog: also on record, " + text.Count(others.Len(), "fixed error", "fixed errors") + ": errlog context " + f.list() + "\n"
+	line := "errlog: on record but not shown, " + text.Count(others.Len(), "fixed error", "fixed errors") + ": errlog context " + f.list() + "\n"
 	if !s.spend(f, line) {
 		return ""
 	}

@@ -25,8 +25,8 @@ const (
 
 // session is what an agent has been told since its context began.
 type session struct {
-	Said  []string `json:"said"`  // hashes of topics
-	Spent int      `json:"spent"` // characters of the budget for records about files
+	Said  map[string]bool `json:"said"`  // by the hash of a topic
+	Spent int             `json:"spent"` // characters of the budget for records about files
 	// Held is text that waits for an event at which the host takes a reply.
 	Held string `json:"held,omitempty"`
 }
@@ -43,14 +43,17 @@ const (
 
 func hash(s string) string { return strconv.FormatUint(xxhash.Sum64String(s), 36) }
 
-func (s *session) heard(topic string) bool { return slices.Contains(s.Said, hash(topic)) }
+func (s *session) heard(topic string) bool { return s.Said[hash(topic)] }
 
 // first reports whether a topic is new to the session, and from then on it is not.
 func (s *session) first(topic string) bool {
 	if s.heard(topic) {
 		return false
 	}
-	s.Said = append(s.Said, hash(topic))
+	if s.Said == nil {
+		s.Said = map[string]bool{}
+	}
+	s.Said[hash(topic)] = true
 	return true
 }
 

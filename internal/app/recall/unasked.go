@@ -14,6 +14,21 @@ func (f Found) Where(keep func(*record.Record) bool) Found {
 	return Found{f.m, slices.DeleteFunc(slices.Clone(f.hits), func(h hit) bool { return !keep(h.Record) })}
 }
 
+// Records returns the first n records, as they are stored.
+func (f Found) Records(n int) []*record.Record {
+	var records []*record.Record
+	for _, h := range f.hits[:min(n, f.Len())] {
+		records = append(records, h.Record)
+	}
+	return records
+}
+
+// WithOutcomes looks up the commits that fixed the first n errors, or took their fix out.
+func (f Found) WithOutcomes(n int) Found {
+	f.m.outcomes(f.hits[:min(n, f.Len())])
+	return f
+}
+
 // Standing reports whether a record matters for any change to its files: a
 // decision, or an error that is open, has come back, forbids a pattern or has a
 // lesson. Any other fixed error matters only when its own lines are edited.
@@ -26,7 +41,7 @@ func Standing(r *record.Record) bool {
 
 // Unfinished reports whether an error is not fixed, or did not stay fixed.
 func Unfinished(r *record.Record) bool {
-	return r.Kind == record.Error && (r.Status != entry.Fixed || len(r.Seen) > 0)
+	return r.Kind == record.Error && (r.Status != entry.Fixed || len(r.Seen) > 0 || r.TakenOutBy != "")
 }
 
 // Fixes returns the records of entries whose fix is being edited. They leave out
