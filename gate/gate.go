@@ -22,11 +22,9 @@ var rules = []struct {
 	{apply: (*judge).marker},
 	{apply: (*judge).undo, uncommitted: true},
 	{apply: (*judge).forbid, uncommitted: true},
-	{apply: (*judge).droppedForbid},
 	{apply: (*judge).tests, uncommitted: true},
-	{apply: (*judge).droppedTest},
+	{apply: (*judge).fields},
 	{apply: (*judge).requiredTest},
-	{apply: (*judge).droppedCommit},
 	{apply: (*judge).review, uncommitted: true},
 }
 
@@ -57,7 +55,8 @@ func Judge(c *Commit, p *Policy) Verdict {
 	base.Log.File = p.Log.File // the log is where the commit keeps it
 	v = judgeUnder(c, NewPolicy(base), p)
 	if !v.OK() {
-		v.Refusal.Hints = append(v.Refusal.Hints, "the newer settings in "+SettingsFile+" would pass this, but they hold only once they have landed: land them first, on their own")
+		v.Refusal.Hints = append(v.Refusal.Hints,
+			"the newer settings in "+SettingsFile+" would pass this: land them first, on their own")
 	}
 	return v
 }

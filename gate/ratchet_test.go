@@ -59,7 +59,7 @@ func TestJudgeMergedLogs(t *testing.T) {
 			facts: merging(func(_ *Commit, r *memoryRepo) { r.parentMessage = "Squashed 'lib/' content\n\ngit-subtree-dir: lib" })},
 		{name: "a whole subtree", steps: logs(total, webhook, total, total), silent: true,
 			facts: merging(func(c *Commit, _ *memoryRepo) {
-				c.Parents[1].Changes = []Change{{"errors.txt", "errors.txt", webhook, total}, {"lib/errors.txt", "lib/errors.txt", "", webhook}}
+				c.Parents[1].Changes = []Change{{OldPath: "errors.txt", Path: "errors.txt", OldID: webhook}, {Path: "lib/errors.txt", ID: webhook}}
 			})},
 	})
 }

@@ -70,43 +70,6 @@ type listedTest struct {
 	test  entry.Test
 }
 
-// droppedTest holds a commit to the TEST fields of the entries that stay. Otherwise
-// one commit could clear the field, and the next delete the test with only a warning.
-func (j *judge) droppedTest() *Problem {
-	successor := map[*entry.Entry]*entry.Entry{}
-	for _, parent := range j.Parents {
-		for _, edit := range j.compareLogs(parent.Log, j.Log).Edited {
-			successor[edit.Old] = edit.New
-		}
-	}
-	dropped := slices.Concat(givenUp(j, func(from, to Parent) []listedTest {
-		var list []listedTest
-		for _, edit := range j.compareLogs(from.Log, to.Log).Edited {
-			kept := edit.New.Tests()
-			for _, t := range edit.Old.Tests() {
-				// With as many as before, one was only given its new name.
-				gone := len(kept) < len(edit.Old.Tests()) && !slices.ContainsFunc(kept, func(k entry.Test) bool { return k.ID() == t.ID() })
-				if gone && j.hasTest(from.ID, t) {
-					list = append(list, listedTest{edit.Old, t})
-				}
-			}
-		}
-		return list
-	})...)
-	for _, d := range dropped {
-		e := successor[d.entry]
-		if !j.names(e) && !j.Message.IsRevert() {
-			return &Problem{
-				Rule: RuleTest, File: e.File.Path, Line: e.Line,
-				Message: fmt.Sprintf("this commit drops a TEST of %q\n  TEST: %s", brief(e.Area), brief(d.test.ID())),
-				Hints:   []string{"keep it; to drop it on purpose, put " + MarkerFor(e) + " in the commit message"},
-			}
-		}
-		j.gaveUp(fmt.Sprintf("the test %s of %q", brief(d.test.ID()), brief(e.Area)), "")
-	}
-	return nil
-}
-
 // requiredTest applies gate.require_test to a commit that is a fix.
 func (j *judge) requiredTest() *Problem {
 	entries := j.verdict.Entries

@@ -76,7 +76,6 @@ func (j *judge) allowsUndo(a affected) bool {
 	case a.entry == nil:
 		return j.Message.IsRevert()
 	case j.Message.IsRevert():
-		j.note("this revert takes out " + a.name())
 	case j.names(a.entry) && a.Kind == undo.OldLine:
 		j.exempt(fmt.Sprintf("adds a line that the fix of %q removed, on purpose", brief(a.entry.Area)))
 		return true

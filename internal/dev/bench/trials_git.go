@@ -45,6 +45,21 @@ func (r *repo) hookAfterFix(rivals ...rival) trial {
 	return trial{name: "hook commit-msg, after a fix", command: c, rivals: rivals}
 }
 
+// mergingHook has the hook judge a merge that brings in the staged entry and its fix.
+func (r *repo) mergingHook() trial {
+	const mergeHead = ".git/MERGE_HEAD"
+	c := r.commitHook().command
+	c.before = func(*command) {
+		r.write(mergeHead, r.git("commit-tree", "-p", "HEAD", "-m", goodMessage, stagedRef)+"\n")
+		r.write(messageFile, "Merge branch 'side'\n")
+	}
+	c.after = func() error {
+		r.remove(mergeHead)
+		return r.takeErr()
+	}
+	return trial{name: "hook commit-msg, merging", command: c}
+}
+
 func (r *repo) refusingHook() command {
 	return r.gitHook("nobody wrote this down", ".git/hooks/commit-msg", messageFile).saying(badMessage).exits(1)
 }

@@ -75,6 +75,7 @@ func logTrials(r *repo) []trial {
 		{name: "context", command: r.errlog(probeArea, "context", probeFile)},
 		{name: "recall", command: r.errlog(probeCause, "recall").fed(failureOutput)},
 
+		r.mergingHook(),
 		r.hookAfterFix(r.errorLog(r.peerHook(), 0, 0)...),
 		{name: "add", command: r.errlog("Logged ", "add", "--stdin").fed(lines).writing(),
 			rivals: r.errorLog(r.checker("Logged:", "--add", "--stdin").fed(lines).writing(), 6, 4)},
