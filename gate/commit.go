@@ -98,6 +98,8 @@ type Repo interface {
 	File(commit, path string) string
 	// HasText reports whether any file of a commit has a text. It reads them all, so ask seldom.
 	HasText(commit, text string) bool
+	// Blob is the text of a record, named by its id or as COMMIT:PATH. It may be as large as a log.
+	Blob(name string) string
 	// Log is the log as a commit had it.
 	Log(commit string) entry.Log
 	// Message is a commit's whole message.
@@ -141,5 +143,6 @@ func (noRepo) Log(string) entry.Log            { return nil }
 func (noRepo) Message(string) string           { return "" }
 func (noRepo) MergeBases(_, _ string) []Parent { return nil }
 func (noRepo) TooLarge() []string              { return nil }
+func (noRepo) Blob(string) string              { return "" }
 func (noRepo) Unmerged() []Stored              { return nil }
 func (noRepo) Unstaged() Unstaged              { return Unstaged{} }

@@ -18,6 +18,7 @@ var rules = []struct {
 }{
 	{apply: (*judge).settings},
 	{apply: (*judge).lint},
+	{apply: (*judge).secrets},
 	{apply: (*judge).removal},
 	{apply: (*judge).marker},
 	{apply: (*judge).undo, uncommitted: true},

@@ -271,3 +271,10 @@ func TestJudgeForbid(t *testing.T) {
 			facts: func(c *Commit, _ *memoryRepo) { c.Changes[0].Path = "old.py" }},
 	})
 }
+
+func (r *memoryRepo) Blob(name string) string {
+	if commit, path, _ := strings.Cut(name, ":"); r.trees[commit] != nil {
+		return r.trees[commit][path]
+	}
+	return name // a file's contents are its id
+}

@@ -25,8 +25,11 @@ func NewPolicy(s Settings) *Policy {
 
 // IsCode reports whether a path is neither documentation nor one of errlog's own files.
 func (p *Policy) IsCode(path string) bool {
-	own := p.Log.Holds(path) || path == p.Log.Rules || path == p.Log.Notes || p.records.Match(path)
-	return !own && !p.docs.Match(strings.ToLower(path))
+	return !p.isRecord(path) && !p.docs.Match(strings.ToLower(path))
+}
+
+func (p *Policy) isRecord(path string) bool {
+	return p.Log.Holds(path) || path == p.Log.Rules || path == p.Log.Notes || p.records.Match(path)
 }
 
 // ChangesCode reports whether any of the changes is to code.

@@ -136,6 +136,13 @@ func (r *report) structure() {
 	}
 }
 
+// Secrets finds the secrets in a record that is no error log, such as the notes.
+func Secrets(path, src string) []Finding {
+	r := report{file: &entry.File{Path: path, Text: src, EOL: "\n"}}
+	r.secrets()
+	return r.findings
+}
+
 func (r *report) secrets() {
 	f := r.file
 	start, end, line := 0, len(f.Text), 1

@@ -91,9 +91,12 @@ func (c addCmd) Run(a *app, p *project.Project) error {
 	if len(drafts) == 1 && !a.JSON { // it asks git, so only where the advice is shown
 		advise = errorlog.Advisor(a.ctx, p)
 	}
-	added, err := errorlog.Add(p, drafts...)
+	added, err := errorlog.Add(a.ctx, p, drafts...)
 	if err != nil {
 		return err
+	}
+	if added.Unignored {
+		a.warnf("git ignored %s, so .gitignore now lets it through; commit that too", p.Config.Log.Dir())
 	}
 	c.forgetFailure(p)
 	if len(drafts) > 1 {

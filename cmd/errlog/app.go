@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"golang.org/x/term"
 
+	"github.com/errlog-dev/errlog/internal/app/safeguard"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/hint"
@@ -32,17 +34,28 @@ type app struct {
 	in     *os.File
 	out    *bufio.Writer // flushed when the command ends, and before anything goes to errOut
 	errOut *os.File
+	told   []string // what safeguard has said
 }
 
 func (a *app) project() (*project.Project, error) { return project.Open(".", a.Log) }
 
-// printf writes to standard output. Control characters are dropped, so users' text stays text.
+// safeguard keeps git from hiding or overwriting records, and says each thing about that once.
+func (a *app) safeguard(p *project.Project) {
+	for _, note := range safeguard.Run(a.ctx, p) {
+		if !slices.Contains(a.told, note) {
+			a.told = append(a.told, note)
+			a.warnf("%s", note)
+		}
+	}
+}
+
+// printf writes to standard output. Control characters are dropped, so users' text stays text, and secrets are masked.
 func (a *app) printf(format string, args ...any) { a.paintf(plain, format, args...) }
 
 // notef writes to standard error, as printf does.
 func (a *app) notef(format string, args ...any) {
 	_ = a.out.Flush() // a failure stays with the writer, and is reported at the end
-	_, _ = io.WriteString(a.errOut, text.Clean(fmt.Sprintf(format, args...)))
+	_, _ = io.WriteString(a.errOut, text.Shown(fmt.Sprintf(format, args...)))
 }
 
 func (a *app) warnf(format string, args ...any) { a.notef("errlog: warning: "+format+"\n", args...) }
@@ -69,7 +82,7 @@ var coloured = sync.OnceValue(func() bool {
 
 // paintf is printf in a colour, where standard output takes colour.
 func (a *app) paintf(c colour, format string, args ...any) {
-	s := text.Clean(fmt.Sprintf(format, args...))
+	s := text.Shown(fmt.Sprintf(format, args...))
 	if c != plain && coloured() {
 		s = "\x1b[" + string(c) + "m" + s + "\x1b[0m"
 	}
@@ -81,7 +94,7 @@ func printJSON[T any](a *app, v T) error {
 	enc := json.NewEncoder(&encoded)
 	enc.SetEscapeHTML(false)
 	err := enc.Encode(v)
-	_, _ = a.out.Write(text.EscapeJSON(encoded.Bytes())) // an error in writing shows when the output is flushed
+	_, _ = a.out.Write(text.ShownJSON(encoded.Bytes())) // an error in writing shows when the output is flushed
 	return err
 }
 

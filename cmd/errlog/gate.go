@@ -65,11 +65,7 @@ type commitMsgCmd struct {
 	File string `arg:"" help:"The message file."`
 }
 
-func (c commitMsgCmd) Run(a *app) error {
-	p, err := a.project()
-	if err != nil {
-		return err
-	}
+func (c commitMsgCmd) Run(a *app, p *project.Project) error {
 	v, err := check.Staged(a.ctx, p, c.File, a.progress(readingFixes))
 	if err != nil {
 		return err

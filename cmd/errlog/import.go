@@ -24,7 +24,7 @@ Examples:
 }
 
 func (c importCmd) Run(a *app, p *project.Project) error {
-	items, err := importer.Import(p, c.Paths, c.DryRun)
+	items, err := importer.Import(a.ctx, p, c.Paths, c.DryRun)
 	if err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ func (a *app) run(args []string) int {
 		return exitOK
 	}
 	if !errors.Is(err, errReported) {
-		_, _ = fmt.Fprintf(a.errOut, "errlog: error: %s\n", text.Clean(hint.Explain(err)))
+		_, _ = fmt.Fprintf(a.errOut, "errlog: error: %s\n", text.Shown(hint.Explain(err)))
 	}
 	if _, usage := errors.AsType[usageError](err); usage {
 		return exitUsage
@@ -94,6 +94,8 @@ func (a *app) parseAndRun(c command, args []string) error {
 	if err != nil {
 		return err
 	}
+	a.safeguard(p)
+	defer a.safeguard(p)
 	return inProject.Run(a, p)
 }
 

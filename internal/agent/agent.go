@@ -21,10 +21,12 @@ import (
 	"github.com/errlog-dev/errlog/internal/app/hookfailure"
 	"github.com/errlog-dev/errlog/internal/app/journal"
 	"github.com/errlog-dev/errlog/internal/app/recall"
+	"github.com/errlog-dev/errlog/internal/app/safeguard"
 	"github.com/errlog-dev/errlog/internal/app/start"
 	"github.com/errlog-dev/errlog/internal/format/host"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
+	"github.com/errlog-dev/errlog/internal/text/secret"
 	"github.com/errlog-dev/errlog/internal/why"
 	"github.com/errlog-dev/errlog/internal/why/backend"
 )
@@ -72,7 +74,7 @@ func guardArgv(argv []string) host.Reply {
 	return host.Reply{}
 }
 
-func reason(d guard.Denial) string { return "errlog: denied: " + text.Line(string(d)) }
+func reason(d guard.Denial) string { return "errlog: denied: " + secret.Hide(text.Line(string(d))) }
 
 type handler struct {
 	host.Event
@@ -120,6 +122,12 @@ func (h *handler) answer(ctx context.Context) (host.Reply, error) {
 		}
 		return h.Deny(reason(d)), nil
 	}
+	if h.Moment == host.Start || h.Moment == host.AfterTool {
+		// The tool may have been a pull, or an edit of a private record.
+		if p, err := project.Open(h.Dir, h.log); err == nil {
+			safeguard.Run(ctx, p)
+		}
+	}
 	var told string
 	var err error
 	switch {
@@ -132,7 +140,7 @@ func (h *handler) answer(ctx context.Context) (host.Reply, error) {
 	case h.Moment == host.AfterTool:
 		told, err = h.afterTool(ctx)
 	}
-	return h.Inform(told), err
+	return h.Inform(secret.Hide(told)), err
 }
 
 func (h *handler) afterTool(ctx context.Context) (told string, err error) {

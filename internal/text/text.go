@@ -12,6 +12,8 @@ import (
 
 	utf "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/errlog-dev/errlog/internal/text/secret"
 )
 
 // BOM is the byte order mark of UTF-8.
@@ -76,10 +78,23 @@ func Clip(s string, n int) string {
 	}
 	for i := range s {
 		if n--; n == 0 {
-			return s[:i] + "…"
+			return s[:cutBeforeSecret(s, i)] + "…"
 		}
 	}
 	return ""
+}
+
+// cutBeforeSecret moves a cut that falls inside a secret to its start. Half of
+// one would not be recognised, and so not masked, when it is shown.
+func cutBeforeSecret(s string, cut int) int {
+	const reach = 512 // more than a key and its name take
+	from := max(0, cut-reach)
+	for _, m := range secret.Find(s[from:min(len(s), cut+reach)]) {
+		if from+m.Start < cut && cut < from+m.End {
+			return from + m.Start
+		}
+	}
+	return cut
 }
 
 // Count gives "1 entry" or "2 entries".

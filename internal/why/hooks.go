@@ -135,5 +135,5 @@ func PrePush(ctx context.Context, p *project.Project, w io.Writer) {
 	if err != nil {
 		fmt.Fprintf(&b, "errlog: warning: the push goes on, but distilling failed: %s\n", hint.Explain(err))
 	}
-	_, _ = io.WriteString(w, text.Clean(b.String()))
+	_, _ = io.WriteString(w, text.Shown(b.String()))
 }

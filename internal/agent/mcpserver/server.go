@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
+	"github.com/errlog-dev/errlog/internal/app/safeguard"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/hint"
@@ -62,7 +63,10 @@ func offer[In any](s *mcp.Server, open Opener, run action[In], parameters []para
 		if err != nil {
 			return "", err
 		}
-		return run(ctx, p, in)
+		notes := safeguard.Run(ctx, p)
+		defer safeguard.Run(ctx, p)
+		answer, err := run(ctx, p, in)
+		return withWarnings(answer, notes), err
 	}
 	tool.InputSchema = schema
 	s.AddTool(tool, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
@@ -70,7 +74,7 @@ func offer[In any](s *mcp.Server, open Opener, run action[In], parameters []para
 		if err != nil {
 			answer = hint.Explain(err)
 		}
-		return &mcp.CallToolResult{IsError: err != nil, Content: []mcp.Content{&mcp.TextContent{Text: text.Clean(answer)}}}, nil
+		return &mcp.CallToolResult{IsError: err != nil, Content: []mcp.Content{&mcp.TextContent{Text: text.Shown(answer)}}}, nil
 	})
 }
 

@@ -97,7 +97,7 @@ func addError(ctx context.Context, p *project.Project, v entry.Values) (string, 
 	}
 	v.Files, v.Output = files, signature.KeyLines(v.Output)
 	advise := errorlog.Advisor(ctx, p)
-	added, err := errorlog.Add(p, v)
+	added, err := errorlog.Add(ctx, p, v)
 	if err != nil {
 		return "", err
 	}

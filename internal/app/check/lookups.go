@@ -17,6 +17,8 @@ import (
 	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/index/signature"
 	"github.com/errlog-dev/errlog/internal/sys/git"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
+	"github.com/errlog-dev/errlog/internal/text"
 )
 
 // lookups answers the rules' questions while one change is judged. It is a gate.Repo and a gate.Fixes.
@@ -99,6 +101,23 @@ func (l *lookups) HasText(commit, text string) bool {
 		l.keep(err)
 	}
 	return err == nil
+}
+
+func (l *lookups) Blob(name string) string {
+	if name == "" {
+		return ""
+	}
+	blobs, err := l.objects.Read(entry.MaxLog, name)
+	if err != nil {
+		l.keep(err)
+		return ""
+	}
+	if blobs[0].Size > entry.MaxLog {
+		l.keep(safefile.TooLarge("a record that this commit changes", entry.MaxLog))
+	}
+	src, err := text.Decode(blobs[0].Data)
+	l.keep(err)
+	return src
 }
 
 func (l *lookups) Log(commit string) entry.Log {

@@ -25,7 +25,7 @@ func Annotations(r *check.Report) string {
 		if p.File != "" {
 			fmt.Fprintf(&b, "file=%s,line=%d,", property.Replace(p.File), max(p.Line, 1))
 		}
-		fmt.Fprintf(&b, "title=%s::%s\n", property.Replace(strings.TrimSpace("errlog "+string(p.Rule))), data.Replace(text.Clean(about+p.Text())))
+		fmt.Fprintf(&b, "title=%s::%s\n", property.Replace(strings.TrimSpace("errlog "+string(p.Rule))), data.Replace(text.Shown(about+p.Text())))
 	}
 	for _, c := range r.Results {
 		about := fmt.Sprintf("%.8s %s\n", c.Commit, text.Clip(c.Subject, 200))
@@ -46,7 +46,7 @@ func Annotations(r *check.Report) string {
 // looks for :: at the start of a line, even after spaces, and for ##[ anywhere.
 func Inert(s string) string {
 	// Cleaned first, or the printer's cleaning could join a command together.
-	lines := strings.SplitAfter(strings.ReplaceAll(text.Clean(s), "##[", "## ["), "\n")
+	lines := strings.SplitAfter(strings.ReplaceAll(text.Shown(s), "##[", "## ["), "\n")
 	for i, line := range lines {
 		if strings.HasPrefix(strings.TrimSpace(line), "::") {
 			lines[i] = "  | " + strings.TrimLeft(line, " ")
@@ -140,7 +140,7 @@ func explained(p gate.Problem) string {
 // markdown makes text show as it is, on one line, with no link or markup in it.
 func markdown(s string) string {
 	var b strings.Builder
-	for _, r := range text.Clip(text.Line(s), 400) {
+	for _, r := range text.Clip(text.Shown(text.Line(s)), 400) {
 		switch {
 		case r == '<':
 			b.WriteString("&lt;")

@@ -2,6 +2,7 @@ package errorlog
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -22,12 +23,14 @@ import (
 type Added struct {
 	Entries []*entry.Entry // as they now stand in the log
 	Earlier entry.Log      // the log before
+	// Unignored is true if .gitignore was changed so that git sees the entries.
+	Unignored bool
 }
 
 // Add logs errors, or none if one is refused. Date, FIX and STATUS may be left
 // out: they are then today, pending and OPEN. So may ERROR, which is then the message
 // in OUTPUT. FILES are from the root.
-func Add(p *project.Project, drafts ...entry.Values) (Added, error) {
+func Add(ctx context.Context, p *project.Project, drafts ...entry.Values) (Added, error) {
 	for i := range drafts {
 		v := &drafts[i]
 		v.Date = cmp.Or(strings.TrimSpace(v.Date), today())
@@ -46,8 +49,12 @@ func Add(p *project.Project, drafts ...entry.Values) (Added, error) {
 			return Added{}, err
 		}
 	}
-	var added Added
-	err := update(p, func(log entry.Log, tx *safefile.Tx) (err error) {
+	unignored, err := unignoreFolder(ctx, p)
+	if err != nil {
+		return Added{}, err
+	}
+	added := Added{Unignored: unignored}
+	err = update(p, func(log entry.Log, tx *safefile.Tx) (err error) {
 		added.Earlier = log
 		if p.Config.Log.Split {
 			drafts = unwritten(log, drafts)

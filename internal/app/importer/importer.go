@@ -3,6 +3,7 @@ package importer
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -59,7 +60,7 @@ func Usual(p *project.Project) []string {
 
 // Import adds the bugs in these files and folders that the log does not have
 // yet. If one file cannot be read, it adds none.
-func Import(p *project.Project, paths []string, dryRun bool) ([]Item, error) {
+func Import(ctx context.Context, p *project.Project, paths []string, dryRun bool) ([]Item, error) {
 	log, err := errorlog.LoadChecked(p)
 	if err != nil {
 		return nil, err
@@ -80,7 +81,7 @@ func Import(p *project.Project, paths []string, dryRun bool) ([]Item, error) {
 		}
 	}
 	if !dryRun && len(drafts) > 0 {
-		_, err = errorlog.Add(p, drafts...)
+		_, err = errorlog.Add(ctx, p, drafts...)
 	}
 	return items, err
 }

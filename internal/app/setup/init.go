@@ -13,7 +13,9 @@ import (
 
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/hooks"
+	"github.com/errlog-dev/errlog/internal/app/errorlog"
 	"github.com/errlog-dev/errlog/internal/app/importer"
+	"github.com/errlog-dev/errlog/internal/app/safeguard"
 	"github.com/errlog-dev/errlog/internal/format/ailog"
 	"github.com/errlog-dev/errlog/internal/format/whypack"
 	"github.com/errlog-dev/errlog/internal/project"
@@ -71,10 +73,15 @@ func Open(ctx context.Context, dir, log string) (*project.Project, error) {
 
 // Init sets a project up. Run again, it restores what is missing and changes nothing else.
 func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
+	var rescued []string
+	if !o.DryRun {
+		rescued = safeguard.Run(ctx, p)
+	}
 	in, err := hooks.NewInstaller(ctx, p.Root)
 	if err != nil {
 		return nil, err
 	}
+	in.Notes = rescued
 	if err := chooseSharing(p, in, o); err != nil {
 		return nil, err
 	}
@@ -85,6 +92,12 @@ func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
 	history, err := fitHistory(ctx, p, in, split || o.CI.System != "")
 	if err != nil {
 		return nil, err
+	}
+	if split && p.InGit && !in.SelfOnly && errorlog.FolderIgnored(ctx, p) {
+		unignore := func(old string) (string, error) { return errorlog.Unignore(old, p.Config.Log.Dir()), nil }
+		if err := in.Edit(ctx, ".gitignore", unignore); err != nil {
+			return nil, err
+		}
 	}
 	if others := importer.Usual(p); len(others) > 0 {
 		in.Note("this project keeps errors elsewhere too; to bring them in, run errlog import " + Arguments(others...))
@@ -109,6 +122,9 @@ func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
 	}
 	if o.DryRun {
 		return r, nil
+	}
+	if installed, err := project.Open(p.Root, p.Files.Path(p.Config.Log.File)); err == nil {
+		r.Notes = append(r.Notes, safeguard.Run(ctx, installed)...)
 	}
 	r.Checks = checkInit(ctx, p, !o.NoProof)
 	if p.InGit && !in.SelfOnly {

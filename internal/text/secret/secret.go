@@ -36,11 +36,19 @@ func Check(name, text string) error {
 }
 
 // Redact masks all that Find finds, and all that may well be a secret too.
-func Redact(text string) string {
+func Redact(text string) string { return mask(text, scan(text, true)) }
+
+// Hide masks only what Find finds. It is for output, where a false hit would hide what a reader needs.
+func Hide(text string) string { return mask(text, Find(text)) }
+
+func mask(text string, found []Match) string {
+	if len(found) == 0 {
+		return text
+	}
 	var out strings.Builder
 	out.Grow(len(text))
 	done := 0
-	for _, m := range scan(text, true) {
+	for _, m := range found {
 		out.WriteString(text[done:m.Start])
 		out.WriteString(Mask)
 		done = m.End

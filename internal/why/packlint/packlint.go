@@ -26,11 +26,7 @@ func Check(path, source string) []lint.Finding {
 	if err := whypack.Legible(source); err != nil {
 		add(lint.Error, "not-a-pack", 1, "this pack cannot be read: "+err.Error())
 	}
-	line, counted := 1, 0
-	for _, m := range secret.Find(source) {
-		line, counted = line+strings.Count(source[counted:m.Start], "\n"), m.Start
-		add(lint.Error, "secret", line, fmt.Sprintf("this looks like a secret (%s): take it out, and revoke it if it was shared", m.Kind))
-	}
+	findings = append(findings, lint.Secrets(path, source)...)
 	if p.OpenFence != 0 {
 		add(lint.Warning, "open-fence", p.OpenFence, "nothing closes this code fence, so Markdown shows the rest of the pack as code")
 	}
