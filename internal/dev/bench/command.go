@@ -72,6 +72,13 @@ func (c command) following(args ...string) command {
 	return c
 }
 
+const (
+	// anyExit is for a verdict on real commits, which is not known beforehand: it stands for 0 or 1.
+	anyExit = -1
+	// anyOutput is for a hook that may or may not have something to say about a real file.
+	anyOutput = "*"
+)
+
 // coldNote is the progress that a slow first run shows.
 const coldNote = "errlog: reading the fixes in history...\n"
 
@@ -97,11 +104,11 @@ func (c command) run() (s sample, err error) {
 	s, exit, out, err := c.clock()
 	switch {
 	case err != nil:
-	case exit != c.exit:
+	case exit != c.exit && (c.exit != anyExit || exit > 1):
 		err = fmt.Errorf("exit code %d, not %d", exit, c.exit)
 	case c.want == "" && out != "" && out != coldNote:
 		err = fmt.Errorf("%d bytes of output, not silence", len(out))
-	case !strings.Contains(out, c.want):
+	case c.want != anyOutput && !strings.Contains(out, c.want):
 		err = fmt.Errorf("no %q in its output", c.want)
 	case c.after != nil:
 		err = c.after()

@@ -177,6 +177,17 @@ func (r *repo) create() {
 	r.write("../home/.gitconfig", "[gc]\n\tauto = 0\n[maintenance]\n\tauto = false\n")
 	r.keep(os.MkdirAll(r.file(""), 0o755))
 	r.git("init", "-q", "-b", "main")
+	if r.copy != nil {
+		r.copy(r)
+	} else {
+		r.generate()
+	}
+	// Git, too, writes the trees before it runs the commit-msg hook.
+	r.git("update-ref", stagedRef, r.git("write-tree"))
+	r.write("../changed", "")
+}
+
+func (r *repo) generate() {
 	r.install()
 	r.runSetup()
 
@@ -193,9 +204,6 @@ func (r *repo) create() {
 	if r.staged {
 		r.stageFix(h)
 	}
-	// Git, too, writes the trees before it runs the commit-msg hook.
-	r.git("update-ref", stagedRef, r.git("write-tree"))
-	r.write("../changed", "")
 }
 
 // stageFix stages a new entry and a change to one code file.

@@ -18,12 +18,13 @@ type layout struct {
 	staged      bool       // a fix and its entry wait in the index
 	setup       [][]string // run after `errlog init`, and again at each restore
 	fill        func(*repo, *history)
+	copy        func(*repo) // in place of fill, for a real history
 	trials      func(*repo) []trial
 }
 
 func layouts() []layout {
 	why := [][]string{{"errlog", "why", "init"}}
-	return []layout{
+	return append([]layout{
 		{name: "single", title: "Entries in errors.txt", unit: "entries", staged: true, fill: fillSingle, trials: logTrials},
 		{name: "split", title: "Entries in errors.d, a file each", unit: "entries, split", staged: true, fill: fillSplit, trials: logTrials},
 		{name: "notes", title: "Work notes", unit: "notes", fill: fillNotes, trials: noteTrials,
@@ -36,7 +37,7 @@ func layouts() []layout {
 		{name: "history", title: "Commits of history, a fifth of them marked fixes, with 100 entries", unit: "commits of history", sizes: []int{50_000}, staged: true, fill: fillHistory, trials: historyTrials},
 		{name: "files", title: "Files in the repository, with 100 entries", unit: "files", sizes: []int{100_000}, staged: true, fill: fillFiles, trials: fileTrials},
 		{name: "transcript", title: "Megabytes of transcript", unit: "MB", sizes: []int{20, 200}, setup: why, fill: fillTranscript, trials: transcriptTrials},
-	}
+	}, cloneLayouts()...)
 }
 
 func layoutNames() (names []string) {
@@ -49,7 +50,7 @@ func layoutNames() (names []string) {
 // plan lists the chosen cases. In each fixture, those that only read come first.
 func (b *bench) plan() (plan []trial) {
 	for _, l := range layouts() {
-		if b.layouts != nil && !slices.Contains(b.layouts, l.name) {
+		if b.layouts != nil && !slices.Contains(b.layouts, l.name) || b.layouts == nil && len(clones) > 0 && l.copy == nil {
 			continue
 		}
 		sizes := l.sizes

@@ -5,10 +5,12 @@
 //
 //	go run -tags bench ./internal/dev/bench
 //	go run -tags bench ./internal/dev/bench -keep /tmp/fixtures -run 'single/10000/lint$'
+//	go run -tags bench ./internal/dev/bench -clone ~/src/curl
 //
 // A case is named LAYOUT/SIZE/NAME; -list prints them. The layouts single and
 // split hold SIZE entries, notes holds SIZE work notes, and decisions holds SIZE
-// decisions. The others each serve one goal, at fixed sizes.
+// decisions. The others each serve one goal, at fixed sizes. A clone has two
+// layouts: NAME-past is as errlog init leaves it, and NAME-logged has its fixes logged and marked.
 //
 // A case runs once untimed to warm the caches, then in turn with whatever it is compared to.
 // Every run's exit code and output are checked. A failed case makes the exit
@@ -57,6 +59,7 @@ func main() {
 	flag.TextVar(b.pattern, "run", regexp.MustCompile(""), "only the cases whose LAYOUT/SIZE/NAME matches this `regexp`")
 	flag.Func("layouts", "only these `layouts`, with commas: "+strings.Join(layoutNames(), ", "), b.setLayouts)
 	flag.Func("sizes", "only these `sizes`, with commas (default: 100,10000,100000 and those that goals name)", b.setSizes)
+	flag.Func("clone", "time the cases of a real history, on copies of this `repository`, in place of the others; may repeat", addClone)
 	list := flag.Bool("list", false, "print the cases' names and run nothing")
 	flag.Parse()
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -37,7 +36,7 @@ func check(t failer, err error) {
 func newProject(t testing.TB) *project.Project {
 	testenv.Isolate(t)
 	dir := t.TempDir()
-	check(t, os.Mkdir(dir+"/.git", 0o777))
+	testenv.Git(t, dir, "init", "--quiet")
 	p, err := project.Open(dir, "")
 	check(t, err)
 	return p
