@@ -29,6 +29,10 @@ func (h *handler) open(paths []string) (files, error) {
 		return files{}, err
 	}
 	f := files{p: p}
+	// Outside git, an errors.txt beside a file far from the agent's folder is likely something else.
+	if _, err := p.Rel(filepath.Join(h.Dir, "any")); err != nil && !p.InGit && h.log == "" {
+		return f, nil
+	}
 	for _, path := range paths {
 		if name, err := p.Rel(path); err == nil && !slices.Contains(f.names, name) {
 			f.names = append(f.names, name)
