@@ -18,6 +18,7 @@ const maxRefLines = 64 << 20
 type checkCmd struct {
 	Range    *string `arg:"" optional:"" help:"BASE..TIP, COMMIT^! for one commit, or TIP for all its history."`
 	Worktree bool    `help:"Check uncommitted changes for an undone fix or a forbidden line."`
+	Preview  bool    `help:"Judge commits from before the log too, by the settings on disk."`
 	Prove    bool    `help:"Run each TEST that the range adds, without its fix and with it."`
 	runFlags
 }
@@ -43,6 +44,15 @@ func (c checkCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
+	if c.Preview {
+		p, err := a.project()
+		if err != nil {
+			return err
+		}
+		if repo, err = repo.Previewing(p); err != nil {
+			return err
+		}
+	}
 	var r check.Range
 	if c.Range != nil {
 		r, err = repo.Parse(a.ctx, *c.Range)
@@ -56,6 +66,7 @@ func (c checkCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
+	report.Preview = c.Preview
 	if c.Prove && len(report.Results) > 0 {
 		if err := c.prove(a, report, r); err != nil {
 			return err

@@ -41,6 +41,7 @@ func (c *initCmd) Run(a *app) error {
 	if err != nil {
 		return usageError{err}
 	}
+	options.Progress = a.progress(readingFixes)
 	p, err := setup.Open(a.ctx, cmp.Or(c.Target, "."), a.Log)
 	if err != nil {
 		return err
@@ -100,6 +101,9 @@ func (a *app) printSetup(r *setup.Report) error {
 	a.printChecks(r.Checks)
 	if r.History != nil {
 		a.printf("history: %s\n", r.History.Text())
+	}
+	if r.PastFixes > 0 {
+		a.printf("history: found %s; try errlog search WORDS, or errlog context FILE\n", text.Count(r.PastFixes, "past fix", "past fixes"))
 	}
 	a.printNotes(r.Notes)
 	return nil

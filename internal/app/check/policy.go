@@ -73,6 +73,16 @@ func Open(ctx context.Context, p *project.Project, progress Progress) (Repo, err
 	return repo, errors.Join(openErr, err)
 }
 
+// Previewing has the repository judge commits from before the log as if each had the log and the settings on disk.
+func (repo Repo) Previewing(p *project.Project) (Repo, error) {
+	log, err := errorlog.Load(p)
+	if errors.Is(err, errorlog.ErrNoLog) {
+		log, err = entry.Log{entry.Parse(p.Config.Log.File, "")}, nil
+	}
+	repo.Private = &Private{Log: log, Config: p.Config}
+	return repo, err
+}
+
 // defaultPolicy is that of a commit with no settings file.
 func (repo Repo) defaultPolicy() *gate.Policy {
 	if repo.Private != nil {

@@ -18,7 +18,9 @@ type Report struct {
 	Range                     string
 	Results                   []Result
 	Checked, Refused, Skipped int
-	Warnings                  []gate.Problem // about the range as a whole
+	// Preview is true if the commits are old ones, which nobody is to amend.
+	Preview  bool
+	Warnings []gate.Problem // about the range as a whole
 	// Unreviewed is the decisions that an agent made unasked, and that the range adds.
 	Unreviewed []whypack.Decision
 }
@@ -166,7 +168,7 @@ func (r *Report) Text() string {
 			}
 		}
 	}
-	if r.Refused > 0 {
+	if r.Refused > 0 && !r.Preview {
 		b.WriteString(hint.Format("", "each commit is judged with its own log, so mend the commit itself: git commit --amend, or git rebase -i") + "\n")
 	}
 	return b.String() + r.Closing()

@@ -3,6 +3,7 @@ package errorlog
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -85,9 +86,17 @@ func changedCode(ctx context.Context, p *project.Project) ([]string, error) {
 
 // Reopen is Edit for an error that has come back: it sets STATUS, by default to
 // OPEN, and adds today to SEEN. The FIX stays, as a record of what did not hold.
-func Reopen(_ context.Context, p *project.Project, name string, change entry.Values) (*entry.Entry, error) {
+// An entry that went out of the log with a revert of its fix is brought back.
+func Reopen(ctx context.Context, p *project.Project, name string, change entry.Values) (*entry.Entry, error) {
 	change.Status, change.Seen = cmp.Or(change.Status, entry.Open), []string{today()}
-	return Edit(p, name, change)
+	e, err := Edit(p, name, change)
+	if !errors.Is(err, errNoEntry) {
+		return e, err
+	}
+	if restored, restoreErr := restore(ctx, p, name, change); restored != nil || restoreErr != nil {
+		return restored, restoreErr
+	}
+	return nil, err
 }
 
 // Rewrite changes one entry under the lock, and returns it as it then stands.

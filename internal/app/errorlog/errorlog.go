@@ -101,6 +101,8 @@ func write(tx *safefile.Tx, log entry.Log, f *entry.File, data []byte) error {
 	return nil
 }
 
+var errNoEntry = errors.New("no entry is named")
+
 // Pick finds the one entry that an id or an AREA means.
 func Pick(log entry.Log, name string) (*entry.Entry, error) {
 	m := log.Find(name)
@@ -112,7 +114,7 @@ func Pick(log entry.Log, name string) (*entry.Entry, error) {
 		return nil, fmt.Errorf("%q fits more than one entry; give an id or more of the AREA:%s", name, gate.Choices(m.Entries))
 	}
 	if near := log.Nearest(name, 3); len(near) > 0 {
-		return nil, fmt.Errorf("no entry is named %q; the nearest are:%s", name, gate.Choices(near))
+		return nil, fmt.Errorf("%w %q; the nearest are:%s", errNoEntry, name, gate.Choices(near))
 	}
-	return nil, hint.Add(fmt.Errorf("no entry is named %q", name), "see errlog list --all")
+	return nil, hint.Add(fmt.Errorf("%w %q", errNoEntry, name), "see errlog list --all")
 }

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -11,6 +12,8 @@ import (
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
+	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/text"
@@ -144,4 +147,22 @@ func (h *History) Text() string {
 	}
 	return fmt.Sprintf("with %s, %d of the last %s (%d%%) would have been asked for an entry",
 		chosen, h.Asked, text.Count(h.Commits, "commit", "commits"), (200*h.Asked+h.Commits)/(2*h.Commits))
+}
+
+// indexFixes reads the fixes in history, which no hook would wait for. The set-up stands even if that fails.
+func (r *Report) indexFixes(ctx context.Context, p *project.Project, progress func(done, total int)) {
+	view, err := fixindex.AtHead(ctx, p, fixindex.All, progress)
+	defer view.Close()
+	log, _ := errorlog.Load(p) // the checks report a log that cannot be read
+	fixes, listErr := view.All(ctx, log)
+	for _, fix := range fixes {
+		if fix.Entry == nil && fix.TakenOut == nil {
+			r.PastFixes++
+		}
+	}
+	if err := cmp.Or(err, listErr); err != nil {
+		r.Notes = append(r.Notes, "past fixes are not known: "+err.Error())
+	} else if view.Partial() {
+		r.Notes = append(r.Notes, "this clone is partial, and errlog fetches nothing for past fixes, so it may not know them all")
+	}
 }

@@ -35,6 +35,8 @@ type Options struct {
 	SelfOnly bool
 	DryRun   bool
 	NoProof  bool
+	// Progress is told how far the reading of past fixes has got. It may be nil.
+	Progress func(done, total int)
 }
 
 // Report is what a command did, or would do.
@@ -48,6 +50,8 @@ type Report struct {
 	Commit []string `json:"commit"`
 	// History is set by the first init in a repository that has commits.
 	History *History `json:"history,omitempty"`
+	// PastFixes counts the fixes in history that have no entry, and that errlog now knows.
+	PastFixes int `json:"past_fixes"`
 }
 
 // Open returns the project that init sets up from dir: the work tree around it,
@@ -125,6 +129,7 @@ func Init(ctx context.Context, p *project.Project, o Options) (*Report, error) {
 	}
 	if installed, err := project.Open(p.Root, p.Files.Path(p.Config.Log.File)); err == nil {
 		r.Notes = append(r.Notes, safeguard.Run(ctx, installed)...)
+		r.indexFixes(ctx, installed, o.Progress)
 	}
 	r.Checks = checkInit(ctx, p, !o.NoProof)
 	if p.InGit && !in.SelfOnly {

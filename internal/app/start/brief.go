@@ -10,11 +10,13 @@ import (
 	"sync"
 
 	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/hooks"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
 	"github.com/errlog-dev/errlog/internal/app/lessonsfile"
 	"github.com/errlog-dev/errlog/internal/app/setup"
 	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/secret"
 	"github.com/errlog-dev/errlog/lessons"
@@ -37,6 +39,7 @@ type Brief struct {
 	Warnings   int            `json:"warnings"`
 	Gate       hooks.Status   `json:"gate"`
 	Unresolved []*entry.Entry `json:"-"`
+	Back       []Back         `json:"back"`
 	Lessons    string         `json:"lessons"`
 	Note       string         `json:"note"`
 	Text       string         `json:"text"`
@@ -55,9 +58,17 @@ func New(ctx context.Context, p *project.Project, o Options) (*Brief, error) {
 			changed = slices.Concat(staged, unstaged)
 		})
 	}
+	var reverts []*git.Commit
+	var revertsErr error
+	asking.Go(func() { reverts, revertsErr = errorlog.Reverts(ctx, p, recentReverts) })
 	log, err := errorlog.Load(p)
 	if err != nil {
 		return nil, err
+	}
+	var outcomes map[*entry.Entry]gate.Outcome
+	var outcomesErr error
+	if log.Len() > 0 {
+		asking.Go(func() { outcomes, outcomesErr = errorlog.Outcomes(ctx, p, log, nil) })
 	}
 	findings := lint.Check(log, p.Config.Log.Statuses)
 	b.Entries = log.Len()
@@ -83,6 +94,10 @@ func New(ctx context.Context, p *project.Project, o Options) (*Brief, error) {
 	b.Lessons = lessons.Section(read(p.Config.Log.Rules, lessonsfile.MaxSize))
 	b.Note = latestNote(read(p.Config.Log.Notes, maxNotes))
 	asking.Wait()
+	b.Back, err = cameBack(ctx, p, log, reverts, outcomes)
+	if err := cmp.Or(revertsErr, outcomesErr, err); err != nil {
+		head += "Not read: " + text.Clip(text.Line(err.Error()), 120) + "\n"
+	}
 	if b.Gate.Live {
 		head += "The gate is live: a fix needs a logged error, named in its message as (AREA: text).\n"
 	} else {
@@ -96,8 +111,9 @@ func New(ctx context.Context, p *project.Project, o Options) (*Brief, error) {
 	}
 	others := slices.DeleteFunc(slices.Clone(b.Unresolved), func(e *entry.Entry) bool { return slices.Contains(near, e) })
 	b.Text = fit(head, cmp.Or(o.Budget, p.Config.Start.Budget), []section{
-		entries("Errors logged for the changed files", near, "errlog context PATH"),
-		entries("Unresolved errors", others, "errlog list"),
+		backSection(b.Back),
+		entries("Errors logged for the changed files", near, outcomes, "errlog context PATH"),
+		entries("Unresolved errors", others, outcomes, "errlog list"),
 		quoted("Lessons, from "+p.Config.Log.Rules, b.Lessons, p.Config.Log.Rules),
 		quoted("Latest note, from "+p.Config.Log.Notes, b.Note, p.Config.Log.Notes),
 	})
@@ -118,12 +134,15 @@ func newestFirst(list []*entry.Entry) {
 
 func shown(value string, n int) string { return text.Clip(text.Line(secret.Redact(value)), n) }
 
-func entries(title string, list []*entry.Entry, more string) section {
+func entries(title string, list []*entry.Entry, outcomes map[*entry.Entry]gate.Outcome, more string) section {
 	return section{title, len(list), "entry", "entries", more, func(i int) string {
 		e := list[i]
 		s := "- " + e.ID() + " [" + shown(e.Date, 20) + "] " + shown(e.Status, 20) + " " + shown(e.Area, 120) + "\n  cause: " + shown(e.Cause, 160) + "\n"
 		if e.HasFix() {
 			s += "  fix: " + shown(e.Fix, 160) + "\n"
+		}
+		if outcome := outcomes[e]; outcome.Contradicts(e.Status) {
+			s += "  but git says: " + outcome.Describe() + "\n"
 		}
 		return s
 	}}

@@ -1,0 +1,51 @@
+package start
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/gate"
+	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/sys/git"
+)
+
+// recentReverts is how long a reverted fix is mentioned. It also keeps git from walking all history.
+const recentReverts = "90.days"
+
+// Back is an error whose fix was reverted, and that nobody has reopened.
+type Back struct {
+	ID         string `json:"id"`
+	Area       string `json:"area"`
+	Cause      string `json:"cause"`
+	RevertedBy string `json:"reverted_by"`
+}
+
+// cameBack lists the entries that a revert took out of the log, or left FIXED in it.
+func cameBack(ctx context.Context, p *project.Project, log entry.Log, reverts []*git.Commit, outcomes map[*entry.Entry]gate.Outcome) ([]Back, error) {
+	list := []Back{}
+	if len(reverts) == 0 {
+		return list, nil
+	}
+	lost, err := errorlog.LostTo(ctx, p, log, reverts)
+	for e := range log.All() {
+		by := outcomes[e].TakenOutBy
+		if e.Status == entry.Fixed && by != "" && slices.ContainsFunc(reverts, func(c *git.Commit) bool { return strings.HasPrefix(c.ID, by) }) {
+			lost = append(lost, errorlog.Reverted{Entry: e, By: by})
+		}
+	}
+	for _, r := range lost {
+		list = append(list, Back{r.Entry.ID(), r.Entry.Area, r.Entry.Cause, fmt.Sprintf("%.8s", r.By)})
+	}
+	return list, err
+}
+
+func backSection(list []Back) section {
+	return section{"Errors that are back, as their fix was reverted", len(list), "error", "errors", "errlog start --json", func(i int) string {
+		b := list[i]
+		return fmt.Sprintf("- %s\n  cause: %s\n  reverted in %s; record that with errlog reopen %s\n", shown(b.Area, 120), shown(b.Cause, 160), b.RevertedBy, b.ID)
+	}}
+}
