@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// maxLoggedLines is how many of the lines of an entry's field are compared, once stack frames are set aside.
+const maxLoggedLines = 100
+
 // loggedError is the text of an entry as one run of words, since people wrap lines.
 type loggedError struct {
 	*reading
@@ -16,6 +19,7 @@ type loggedError struct {
 func readLogged(logged string) *loggedError {
 	e := &loggedError{reading: read(logged)}
 	e.lines = slices.DeleteFunc(e.lines, func(l line) bool { return l.weight == closing && len(e.raw) > 2 })
+	e.lines = e.lines[:min(len(e.lines), maxLoggedLines)]
 	first := slices.IndexFunc(e.lines, func(l line) bool { return l.weight == stated })
 	if first < 0 && len(e.tests) > 0 {
 		first = slices.IndexFunc(e.lines, func(l line) bool { return l.weight == troubled })

@@ -68,6 +68,9 @@ func (f *Failure) quotes(e *loggedError) (quotes map[int][]quote, swapped map[in
 	quotes, swapped = map[int][]quote{}, map[int]bool{}
 	for at := 0; at+1 < len(e.tokens); at++ {
 		for _, p := range f.pairs[[2]string{e.tokens[at].text, e.tokens[at+1].text}] {
+			if len(quotes[p.message]) == maxQuotes {
+				continue
+			}
 			if q, longest := quoteAt(f.messages[p.message].tokens, p.token, e.tokens, at); longest {
 				quotes[p.message] = append(quotes[p.message], q)
 			}

@@ -19,6 +19,10 @@ const (
 	maxOutput   = 1 << 20
 	maxMessages = 400
 
+	// These bound the work on text that repeats a few words without end.
+	maxPlaces = 4  // of one pair of words in a message
+	maxQuotes = 16 // of one message
+
 	// These are quoted in so many errors that they tell none from another.
 	commonNames = "length map foreach id name get value type data string str int float list dict nonetype none " +
 		"null undefined err option::unwrap result::unwrap left right char u32 u64 i32 i64 usize f64 bool"
@@ -74,7 +78,9 @@ func Of(output string) *Failure {
 	for m, l := range f.messages {
 		for i := 1; i < len(l.tokens); i++ {
 			pair := [2]string{l.tokens[i-1].text, l.tokens[i].text}
-			f.pairs[pair] = append(f.pairs[pair], place{m, i - 1})
+			if places := f.pairs[pair]; len(places) < maxPlaces || places[len(places)-maxPlaces].message != m {
+				f.pairs[pair] = append(places, place{m, i - 1})
+			}
 		}
 	}
 	for word := range strings.FieldsFuncSeq(f.output, endsWord) {
