@@ -96,11 +96,12 @@ func (c resolveCmd) Run(a *app, p *project.Project) error {
 type reopenCmd struct{ changeFlags }
 
 func (reopenCmd) Help() string {
-	return `STATUS becomes OPEN unless given, and today is added to SEEN. An archived entry leaves the archive.
+	return `STATUS becomes OPEN unless given, and today is added to SEEN. An archived entry leaves the archive. An error that came back needs a rule, so give --lesson.
 
 Example:
 
-  errlog reopen "total is off" --tried "rounding in the view"`
+  errlog reopen "total is off" --tried "rounding in the view" \
+    --lesson "Keep money in whole cents"`
 }
 
 func (c reopenCmd) Run(a *app, p *project.Project) error {

@@ -66,10 +66,7 @@ func (h *handler) recallFailure(ctx context.Context, outcome host.Outcome) (stri
 	if err != nil {
 		return "", err
 	}
-	// A project that keeps no log gets no cache folder.
-	if _, err := os.Lstat(p.Files.Path(p.Config.Log.File)); err == nil {
-		h.survive(func() error { return lastfailure.Keep(p, h.Output) })
-	}
+	h.survive(func() error { return lastfailure.Keep(p, h.Output) })
 	m := recall.Open(ctx, p)
 	defer m.Close()
 	m.Hurried = true

@@ -79,6 +79,7 @@ func logTrials(r *repo) []trial {
 		r.hookAfterFix(r.errorLog(r.peerHook(), 0, 0)...),
 		{name: "add", command: r.errlog("Logged ", "add", "--stdin").fed(lines).writing(),
 			rivals: r.errorLog(r.checker("Logged:", "--add", "--stdin").fed(lines).writing(), 6, 4)},
+		{name: "add --output", command: r.errlog("Logged ", "add", "--area", addedArea, "--cause", addedCause, "--output", "-").fed(failureOutput).writing()},
 		{name: "search, after an add", command: search.following("add", "--area", addedArea+" "+unique, "--error", addedError, "--cause", addedCause)},
 		{name: "resolve", command: r.errlog("Resolved ", "resolve", stagedArea, "--fix", addedFix).writing()},
 		{name: "reopen", command: r.errlog("Reopened ", "reopen", probeArea).writing()},

@@ -71,7 +71,7 @@ func site(function, frame string) string {
 		return ""
 	}
 	name := strings.ToLower(lastPart(function))
-	if text.Among(name, "main panic <module> <lambda> <listcomp> <genexpr> func1 {{closure}}") {
+	if text.Among(name, "main panic <module> <lambda> <listcomp> <genexpr> func1 {{closure}} require") || isStock(name) { // Jest gives its matcher as a frame
 		return ""
 	}
 	return name

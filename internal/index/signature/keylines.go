@@ -56,7 +56,9 @@ func Headline(keyLines string) string {
 	}
 	var parts []string
 	for _, i := range slices.MaxFunc(r.lines, func(a, b line) int { return int(a.weight - b.weight) }).source {
-		parts = append(parts, r.raw[i])
+		if _, quoted := gutter(r.raw[i]); !quoted {
+			parts = append(parts, r.raw[i])
+		}
 	}
 	return text.Line(strings.TrimPrefix(strings.Join(parts, " "), "E ")) // pytest's mark
 }
