@@ -2,6 +2,7 @@
 package archive
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -52,6 +53,12 @@ func New(log entry.Log, mainPath string, cutoff time.Time) (Plan, error) {
 	if len(copies) > 0 {
 		changes[0].Edits = append(changes[0].Edits, main.Archive(copies))
 	}
+	// To read the result back takes as long as all the rest, and is seldom needed.
+	if len(changes) == 1 && !slices.ContainsFunc(changes[0].Edits, main.MayGarble) {
+		changes[0].Data = main.Bytes(changes[0].Edits...)
+		plan.Changes = changes
+		return plan, nil
+	}
 	var after entry.Log
 	for i := range changes {
 		c := &changes[i]
@@ -73,8 +80,11 @@ func New(log entry.Log, mainPath string, cutoff time.Time) (Plan, error) {
 }
 
 func due(e *entry.Entry, last string) bool {
+	if e.Status != entry.Fixed || e.Date > last {
+		return false
+	}
 	_, dated := e.Day()
-	return dated && e.Status == entry.Fixed && e.Date <= last
+	return dated
 }
 
 // foldedAlready finds the entries of the log's folder that stand in the archive word for

@@ -82,3 +82,23 @@ func TestArchivingConservesEntries(t *testing.T) {
 		}
 	})
 }
+
+// TestStrayLinesGarbleNothing covers the plans that are not read back, too.
+func TestStrayLinesGarbleNothing(t *testing.T) {
+	refused := 0
+	rapid.Check(t, func(t *rapid.T) {
+		const fields = "] AREA: a\n  ERROR: e\n  CAUSE: c\n  STATUS: "
+		pieces := rapid.SliceOfN(rapid.SampledFrom([]string{
+			"[2026-01-01" + fields + "FIXED\n", "[2026-01-02" + fields + "OPEN\n", "[2026-01-03] AREA: b\nERROR: e\n", "\n", "prose\n",
+			"      deep\n", "  LESSON: stray\n", "  ERROR: stray\n", "   5) TO ADD A NEW ENTRY\n", "==========\n", "==========\nARCHIVED ENTRIES\n==========\n",
+		}), 8, 20).Draw(t, "pieces")
+		before := entry.Log{entry.Parse("errors.txt", strings.Join(pieces, ""))}
+		plan, err := New(before, "errors.txt", cutoff)
+		if err != nil {
+			refused++
+		} else if after := carryOut(before, plan.Changes); !after.Holds(slices.Collect(before.All())) {
+			t.Fatalf("%q became %q", before[0].Text, after[0].Text)
+		}
+	})
+	t.Logf("%d plans were refused", refused)
+}

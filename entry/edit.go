@@ -16,11 +16,36 @@ type Edit = udiff.Edit
 
 // Bytes returns the file with the edits made, in UTF-8. They may be in any order, and must not overlap.
 func (f *File) Bytes(edits ...Edit) []byte {
-	var mark []byte
-	if f.BOM {
-		mark = []byte(text.BOM)
+	// udiff.Apply would copy the text three times, which is a fifth of the time that archiving takes.
+	size := len(text.BOM) + len(f.Text)
+	for _, e := range edits {
+		size += len(e.New) - (e.End - e.Start)
 	}
-	return append(mark, splice.Apply(f.Text, edits)...)
+	out := make([]byte, 0, size)
+	if f.BOM {
+		out = append(out, text.BOM...)
+	}
+	edits = slices.Clone(edits)
+	udiff.SortEdits(edits)
+	at := 0
+	for _, e := range edits {
+		out = append(out, f.Text[at:e.Start]...)
+		out = append(out, e.New...)
+		at = e.End
+	}
+	return append(out, f.Text[at:]...)
+}
+
+// MayGarble reports whether an edit that adds or removes whole entries could change what another
+// says. It cannot if a header, a bar or the end of the file comes next, as those end any entry.
+func (f *File) MayGarble(e Edit) bool {
+	for line := range strings.SplitSeq(f.Text[e.End:], f.lineEnd()) {
+		if body := trimEnd(line); body != "" {
+			_, _, isHeader := cutHeader(body)
+			return !isHeader && !IsBar(body)
+		}
+	}
+	return false
 }
 
 // Diff shows the edits as a unified diff.
