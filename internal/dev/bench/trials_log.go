@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -87,7 +88,26 @@ func logTrials(r *repo) []trial {
 		{name: "lessons --apply", command: r.errlog("rules.txt", "lessons", "--apply").leaves("rules.txt", "errlog-lessons:begin")},
 		{name: "archive --apply", command: r.errlog("Archived ", "archive", "--days", days, "--apply").leaves(logFile, "ARCHIVED ENTRIES"),
 			rivals: r.errorLog(r.checker("Log updated", "--archive-days", days, "--apply").leaves(logFile, "ARCHIVED ENTRIES"), 0, 15)},
+		{name: "archive --apply, all on 31 dates", command: r.onFewDates(r.errlog("Archived ", "archive", "--days", "30", "--apply")),
+			rivals: r.errorLog(r.onFewDates(r.checker("Log updated", "--archive-days", "30", "--apply")), 0, 15)},
+		r.proveTrial(),
 	}, r.mergeTrials(), r.agentTrials(), r.mcpTrials())
+}
+
+// onFewDates dates the main file's entries in one month, so that every FIXED one is archived.
+func (r *repo) onFewDates(c command) command {
+	c = c.leaves(logFile, "ARCHIVED ENTRIES")
+	c.before = func(*command) {
+		r.write(logFile, regexp.MustCompile(`(?m)^\[\d{4}-\d\d-`).ReplaceAllString(r.read(logFile), "[2022-01-"))
+	}
+	return c
+}
+
+// proveTrial times prove's own work, with a test that does next to none.
+func (r *repo) proveTrial() trial {
+	c := r.errlog("Proved ", "prove", stagedArea, "--runs", "1", "--", "sh", "tests/fixed.sh").writing()
+	c.before = func(*command) { r.write("tests/fixed.sh", "! git diff --quiet HEAD -- "+probeFile+"\n") }
+	return trial{name: "prove, less its test", command: c}
 }
 
 func (r *repo) search() trial {
