@@ -76,20 +76,14 @@ func (c resolveCmd) Run(a *app, p *project.Project) error {
 	if err != nil {
 		return err
 	}
-	var edits []prove.Edit
-	if p.InGit {
-		if edits, err = prove.Edits(a.ctx, p, e); err != nil {
-			a.warnf("the fix's lines were not looked for elsewhere: %s", hint.Explain(err))
-		}
-	}
-	left := a.findLeftovers(p, e, edits)
+	left := a.findLeftovers(p, e, nil)
 	if a.JSON {
 		return printJSON(a, struct {
 			errorlog.View
 			prove.Leftovers
 		}{errorlog.ViewOf(e), left})
 	}
-	a.printLeftovers(e, left)
+	a.paintf(yellow, "%s", left.Text(e))
 	return nil
 }
 

@@ -98,7 +98,7 @@ func (c proveCmd) Run(a *app, p *project.Project) error {
 		if e, err = prove.Record(p, e.ID(), proof, c.Fix); err != nil {
 			return err
 		}
-		left = a.findLeftovers(p, e, proof.Edits)
+		left = a.findLeftovers(p, e, proof)
 	}
 	if a.JSON {
 		err = printJSON(a, struct {
@@ -146,7 +146,7 @@ func (a *app) printResults(results []prove.Result) {
 func (a *app) printProved(p *project.Project, e *entry.Entry, proof *prove.Proof, left prove.Leftovers) {
 	a.printf("\n")
 	a.printChanged("Proved", e)
-	a.printLeftovers(e, left)
+	a.paintf(yellow, "%s", left.Text(e))
 	if !e.HasFix() {
 		a.hintf("say what fixed it: errlog resolve %s --fix TEXT", e.ID())
 	}
@@ -156,27 +156,12 @@ func (a *app) printProved(p *project.Project, e *entry.Entry, proof *prove.Proof
 }
 
 // findLeftovers only warns of a failure, since the entry has been written.
-func (a *app) findLeftovers(p *project.Project, e *entry.Entry, edits []prove.Edit) prove.Leftovers {
-	left, err := prove.FindLeftovers(a.ctx, p, edits)
+func (a *app) findLeftovers(p *project.Project, e *entry.Entry, proof *prove.Proof) prove.Leftovers {
+	left, err := prove.FindLeftovers(a.ctx, p, e, proof)
 	if err != nil {
 		a.warnf("%s", hint.Explain(err))
 	}
-	if len(e.Forbid) > 0 {
-		left.Forbid = ""
-	}
 	return left
-}
-
-func (a *app) printLeftovers(e *entry.Entry, left prove.Leftovers) {
-	if len(left.Places) > 0 {
-		a.paintf(yellow, "A line that the fix removed still stands here, and may be the same mistake:\n")
-	}
-	for _, at := range left.Places {
-		a.printf("  %s:%d: %s\n", text.Line(at.Path), at.Line, text.Clip(text.Line(at.Text), 160))
-	}
-	if left.Forbid != "" {
-		a.printf("To keep out what the fix drove out: errlog edit %s --forbid %s\n", e.ID(), text.ShellQuote(left.Forbid))
-	}
 }
 
 // printMatches says how many lines each new FORBID matches today, which shows a pattern that is too wide.

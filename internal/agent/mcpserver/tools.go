@@ -8,6 +8,7 @@ import (
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/app/prove"
 	"github.com/errlog-dev/errlog/internal/app/recall"
 	"github.com/errlog-dev/errlog/internal/app/worknotes"
 	"github.com/errlog-dev/errlog/internal/index/record"
@@ -121,7 +122,8 @@ func resolveError(ctx context.Context, p *project.Project, in resolveInput) (str
 	if err != nil {
 		return "", err
 	}
-	return saved("Resolved", e, advise(e)), nil
+	left, _ := prove.FindLeftovers(ctx, p, e, nil) // the entry is written, with or without this advice
+	return saved("Resolved", e, advise(e)) + left.Text(e), nil
 }
 
 func saved(verb string, e *entry.Entry, advice string) string {

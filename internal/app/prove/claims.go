@@ -86,7 +86,7 @@ func (s *scratch) repeatClaim(ctx context.Context, report *check.Report, c claim
 	for _, test := range r.named {
 		result := Result{Verdict: NotRun}
 		for _, got := range proof.Results {
-			if covers(test, got.Test) && (result.Verdict != Proved || (got.Verdict == Proved && !got.Weak)) {
+			if covers(test, got.Test) && (result.Verdict != Proved || got.isStrong()) {
 				result = got
 			}
 		}

@@ -2,7 +2,6 @@ package prove
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate/testcase"
 	"github.com/errlog-dev/errlog/internal/edit/merge3"
+	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
 // fix is a change to take out of a tree that has it.
@@ -22,7 +22,7 @@ type fix struct {
 }
 
 // errRewritten means that later changes keep a fix from being taken out.
-var errRewritten = errors.New("its lines have changed since")
+var errRewritten = hint.New("its lines have changed since", "to name the test without a proof: errlog edit ENTRY --test PATH::NAME")
 
 // testFolders hold what tests read, whatever a file there is named.
 var testFolders = []string{"test", "tests", "testdata", "__tests__", "__snapshots__", "__mocks__", "__fixtures__", "fixtures", "test-utils"}

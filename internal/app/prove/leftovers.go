@@ -15,12 +15,13 @@ import (
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/sys/parallel"
+	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/pathmatch"
 	"github.com/errlog-dev/errlog/internal/text/secret"
 )
 
-// Edit is a file before and after a fix.
-type Edit struct{ Path, Old, New string }
+// fileEdit is a file before and after a fix.
+type fileEdit struct{ Path, Old, New string }
 
 // Place is a line of the work tree.
 type Place struct {
@@ -37,6 +38,21 @@ type Leftovers struct {
 	Forbid string `json:"suggested_forbid"`
 }
 
+// Text says it to whoever fixed the entry.
+func (l Leftovers) Text(e *entry.Entry) string {
+	var b strings.Builder
+	if len(l.Places) > 0 {
+		b.WriteString("A line that the fix removed still stands here, and may be the same mistake:\n")
+	}
+	for _, at := range l.Places {
+		fmt.Fprintf(&b, "  %s:%d: %s\n", text.Line(at.Path), at.Line, text.Clip(text.Line(at.Text), 160))
+	}
+	if l.Forbid != "" {
+		fmt.Fprintf(&b, "To keep out what the fix drove out: errlog edit %s --forbid %s\n", e.ID(), text.ShellQuote(l.Forbid))
+	}
+	return b.String()
+}
+
 const (
 	maxSource  = 4 << 20
 	minLine    = 20 // characters; a shorter line recurs by chance
@@ -44,7 +60,7 @@ const (
 	maxPlaces  = 5  // a line or a word that stands in more is an idiom
 )
 
-func (s *scratch) edits(ctx context.Context, changes []change) ([]Edit, error) {
+func (s *scratch) edits(ctx context.Context, changes []change) ([]fileEdit, error) {
 	var ids []string
 	for _, c := range changes {
 		ids = append(ids, c.old.id, c.new.id)
@@ -53,15 +69,15 @@ func (s *scratch) edits(ctx context.Context, changes []change) ([]Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	edits := make([]Edit, len(changes))
+	edits := make([]fileEdit, len(changes))
 	for i, c := range changes {
-		edits[i] = Edit{c.path, texts[2*i], texts[2*i+1]}
+		edits[i] = fileEdit{c.path, texts[2*i], texts[2*i+1]}
 	}
 	return edits, nil
 }
 
-// Edits reads the uncommitted changes to code, or else those of the entry's latest commit.
-func Edits(ctx context.Context, p *project.Project, e *entry.Entry) ([]Edit, error) {
+// latestEdits reads the uncommitted changes to code, or else those of the entry's latest commit.
+func latestEdits(ctx context.Context, p *project.Project, e *entry.Entry) ([]fileEdit, error) {
 	policy := p.Config.Policy()
 	notCode := func(c git.Change) bool { return c.OldID == "" || !policy.IsCode(c.Path) || servesTests(c.Path) }
 	changes, err := p.Git.Uncommitted(ctx)
@@ -76,12 +92,15 @@ func Edits(ctx context.Context, p *project.Project, e *entry.Entry) ([]Edit, err
 		}
 		changes = slices.DeleteFunc(changes, notCode)
 	}
+	if len(changes) > maxRemoved {
+		return nil, nil
+	}
 	objects, err := p.Git.Objects(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer objects.Close()
-	var edits []Edit
+	var edits []fileEdit
 	for _, c := range changes {
 		blobs, err := objects.Read(maxSource, c.OldID, c.ID)
 		if err != nil {
@@ -90,7 +109,7 @@ func Edits(ctx context.Context, p *project.Project, e *entry.Entry) ([]Edit, err
 		if onDisk {
 			blobs[1].Data, _ = p.Files.Read(c.Path, maxSource) // a deleted file is empty
 		}
-		edits = append(edits, Edit{c.Path, string(blobs[0].Data), string(blobs[1].Data)})
+		edits = append(edits, fileEdit{c.Path, string(blobs[0].Data), string(blobs[1].Data)})
 	}
 	return edits, nil
 }
@@ -110,9 +129,17 @@ func latestChanges(ctx context.Context, p *project.Project, e *entry.Entry) ([]g
 	return commits[0].Changes, nil
 }
 
-// FindLeftovers searches the work tree for what some edits removed.
-func FindLeftovers(ctx context.Context, p *project.Project, edits []Edit) (Leftovers, error) {
-	found := Leftovers{Places: []Place{}}
+// FindLeftovers searches the work tree for what an entry's fix removed. With no proof, it finds the fix itself.
+func FindLeftovers(ctx context.Context, p *project.Project, e *entry.Entry, proof *Proof) (found Leftovers, err error) {
+	found.Places = []Place{}
+	var edits []fileEdit
+	if proof != nil {
+		edits = proof.edits
+	} else if p.InGit {
+		if edits, err = latestEdits(ctx, p, e); err != nil {
+			return found, fmt.Errorf("reading the fix, to look for the same mistake elsewhere: %w", err)
+		}
+	}
 	lines, words := removed(edits)
 	if len(lines) == 0 || len(lines) > maxRemoved {
 		return found, nil
@@ -131,7 +158,7 @@ func FindLeftovers(ctx context.Context, p *project.Project, edits []Edit) (Lefto
 		}
 	}
 	for _, word := range words {
-		if found.Forbid == "" && len(holding(func(text string) bool { return strings.Contains(text, word) })) <= maxPlaces {
+		if found.Forbid == "" && len(e.Forbid) == 0 && len(holding(func(text string) bool { return strings.Contains(text, word) })) <= maxPlaces {
 			found.Forbid = `\b` + regexp.QuoteMeta(word)
 		}
 	}
@@ -143,7 +170,7 @@ func FindLeftovers(ctx context.Context, p *project.Project, edits []Edit) (Lefto
 
 // removed lists the lines of code that the edits take out and do not move, and the calls
 // and settings in them that no edited file has any more, longest first.
-func removed(edits []Edit) (lines, words []string) {
+func removed(edits []fileEdit) (lines, words []string) {
 	count := map[string]int{}
 	var before, after strings.Builder
 	for _, edit := range edits {

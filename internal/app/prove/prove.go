@@ -26,8 +26,8 @@ type Proof struct {
 	// Fix says what was taken for the fix: the uncommitted work, or commits.
 	Fix     string   `json:"fix"`
 	Results []Result `json:"tests"`
-	// Edits are the fix's changes to code.
-	Edits []Edit `json:"-"`
+
+	edits []fileEdit // its changes to code
 }
 
 // Proved reports whether any test proves the fix.
@@ -98,10 +98,11 @@ func (s *scratch) prove(ctx context.Context, r request) (*Proof, error) {
 }
 
 // readings lists what may be meant by the fix, likeliest first: the uncommitted work; the commits,
-// in the code of their time; and the commits in today's code, for a test that came after them.
+// in the code of their time; the commits in today's code, for a test that came after them; and the
+// last commit alone, for when other changes keep the earlier ones from being taken out.
 func (s *scratch) readings(ctx context.Context, r request) ([]fix, error) {
 	fixes := []fix{{Uncommitted, r.now, r.since, r.since}}
-	var committed []change
+	var committed, latest []change
 	var short []string
 	last := ""
 	for _, id := range r.commits {
@@ -111,11 +112,10 @@ func (s *scratch) readings(ctx context.Context, r request) ([]fix, error) {
 		} else if parent == "" {
 			continue // there was no code before it
 		}
-		changes, err := s.changes(ctx, parent, id)
-		if err != nil {
+		if latest, err = s.changes(ctx, parent, id); err != nil {
 			return nil, err
 		}
-		committed, short, last = append(committed, changes...), append(short, id[:8]), id
+		committed, short, last = append(committed, latest...), append(short, id[:8]), id
 	}
 	if last == "" {
 		return fixes, nil
@@ -130,12 +130,18 @@ func (s *scratch) readings(ctx context.Context, r request) ([]fix, error) {
 		isTested := slices.ContainsFunc(today.tested, func(t change) bool { return t.path == c.path })
 		return r.names(c.path) || (isTested && testcase.MayHold(c.path))
 	})
-	if !mayDiffer {
-		return append(fixes, then), nil
-	} else if slices.ContainsFunc(r.since, func(c change) bool { return testcase.MayHold(c.path) }) {
-		return append(fixes, today, then), nil // a test is being written for it
+	switch {
+	case !mayDiffer:
+		fixes = append(fixes, then)
+	case slices.ContainsFunc(r.since, func(c change) bool { return testcase.MayHold(c.path) }):
+		fixes = append(fixes, today, then) // a test is being written for it
+	default:
+		fixes = append(fixes, then, today)
 	}
-	return append(fixes, then, today), nil
+	if len(short) > 1 {
+		fixes = append(fixes, fix{"commit " + last[:8], last, latest, latest})
+	}
+	return fixes, nil
 }
 
 // names reports whether a file is a named test's, or an argument of the command.
@@ -169,32 +175,39 @@ func (s *scratch) tryFix(ctx context.Context, r request, f fix) (*Proof, error) 
 	if err != nil {
 		return nil, err
 	}
-	t := trial{scratch: s, Options: r.Options}
+	var tests []entry.Test
 	for _, test := range asked {
-		tests, err := s.expand(ctx, f.with, test)
+		found, err := s.expand(ctx, f.with, test)
 		if err != nil {
 			return nil, err
 		}
-		t.tests = unique(append(t.tests, tests...))
+		tests = unique(append(tests, found...))
 	}
-	if len(t.tests) == 0 {
+	if len(tests) == 0 {
 		return nil, errNoTest
 	}
-	without, err := s.without(ctx, f, keep)
-	if err != nil {
-		return nil, err
-	}
 	proof := &Proof{Fix: f.label}
-	if proof.Edits, err = s.edits(ctx, code); err != nil {
+	if proof.edits, err = s.edits(ctx, code); err != nil {
 		return nil, err
 	}
-	r.Progress("the fix is " + f.label)
-	results, err := t.try(ctx, f.with, without)
+	results, err := s.try(ctx, r.Options, f, keep, tests)
+	// The tests may need a library that came with the fix, which is no reason to call them weak.
+	isWeak := func(r Result) bool { return r.Weak }
+	if slices.ContainsFunc(results, isWeak) && slices.ContainsFunc(code, isManifest) {
+		again, err := s.try(ctx, r.Options, f, func(c change) bool { return keep(c) || isManifest(c) }, tests)
+		if err == nil && slices.ContainsFunc(again, Result.isStrong) {
+			results = again
+		}
+	}
 	proof.Results = condense(asked, results)
 	for i := range proof.Results {
 		proof.Results[i].Output = signature.KeyLines(proof.Results[i].Output)
 	}
 	return proof, err
+}
+
+func isManifest(c change) bool {
+	return slices.Contains([]string{"go.mod", "go.sum", "Cargo.toml", "Cargo.lock"}, path.Base(c.path))
 }
 
 // testsToRun gives the named tests, or else the fix's that are still there today.
@@ -260,7 +273,7 @@ func condense(asked []entry.Test, results []Result) []Result {
 	var short []Result
 	for _, test := range asked {
 		own := slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return !covers(test, r.Test) })
-		strong := slices.DeleteFunc(slices.Clone(own), func(r Result) bool { return r.Verdict != Proved || r.Weak })
+		strong := slices.DeleteFunc(slices.Clone(own), func(r Result) bool { return !r.isStrong() })
 		switch {
 		case test.Name != "" || len(own) <= 1:
 			short = append(short, own...)

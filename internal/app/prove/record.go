@@ -67,7 +67,7 @@ func Record(p *project.Project, id string, proof *Proof, fix string) (*entry.Ent
 		if v.Status == entry.Open && v.HasFix() {
 			v.Status = entry.Fixed
 			var files []string
-			for _, edit := range proof.Edits {
+			for _, edit := range proof.edits {
 				if edit.New != "" {
 					files = append(files, edit.Path)
 				}

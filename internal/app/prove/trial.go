@@ -37,6 +37,8 @@ type Result struct {
 	Output string `json:"output"`
 }
 
+func (r Result) isStrong() bool { return r.Verdict == Proved && !r.Weak }
+
 // Says puts the verdict in words.
 func (r Result) Says() string {
 	switch {
@@ -93,9 +95,20 @@ type trial struct {
 	took  time.Duration // the longest run with the fix
 }
 
-// try gives each test a verdict. The order is with, without, without..., with..., so that
+// try runs tests with a fix, and with it taken out of all files but those that keep says.
+func (s *scratch) try(ctx context.Context, o Options, f fix, keep func(change) bool, tests []entry.Test) ([]Result, error) {
+	without, err := s.without(ctx, f, keep)
+	if err != nil {
+		return nil, err
+	}
+	o.Progress("the fix is " + f.label)
+	t := trial{scratch: s, Options: o, tests: tests}
+	return t.run(ctx, f.with, without)
+}
+
+// run gives each test a verdict. The order is with, without, without..., with..., so that
 // neither a test that fails every other time nor one that fails only at first can pass for a proof.
-func (t *trial) try(ctx context.Context, with, without string) ([]Result, error) {
+func (t *trial) run(ctx context.Context, with, without string) ([]Result, error) {
 	after, err := t.first(ctx, with, "with")
 	if err != nil {
 		return nil, err
@@ -105,6 +118,8 @@ func (t *trial) try(ctx context.Context, with, without string) ([]Result, error)
 	}
 	// The error may be a hang, which need not be waited out for the whole limit.
 	t.Timeout = min(t.Timeout, 30*time.Second+10*t.took)
+	t.WithoutFix = true
+	defer func() { t.WithoutFix = false }()
 	before, err := t.first(ctx, without, "without")
 	if err != nil {
 		return nil, err
@@ -120,9 +135,10 @@ func (t *trial) try(ctx context.Context, with, without string) ([]Result, error)
 		return results, nil
 	}
 	t.Progress("running them again, in case they are flaky")
-	if err := t.repeat(ctx, results, func(r Result) bool { return !r.Weak }, runner.Failed, runner.Hung); err != nil {
+	if err := t.repeat(ctx, results, Result.isStrong, runner.Failed, runner.Hung); err != nil {
 		return nil, err
 	}
+	t.WithoutFix = false
 	if err := t.show(ctx, with); err != nil {
 		return nil, err
 	}

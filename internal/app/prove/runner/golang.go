@@ -3,10 +3,13 @@ package runner
 import (
 	"bytes"
 	"encoding/json"
+	"os"
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/errlog-dev/errlog/gate/testcase"
 )
@@ -35,6 +38,51 @@ func goCommand(j *job) ([]string, string) {
 		choices = append(choices, choice)
 	}
 	return append(args, strings.Join(choices, "|"), "."), path.Dir(j.file)
+}
+
+// runWhatBuilds gets past a test that names something which the fix adds. That stops its
+// whole package from building, though the others might fail in earnest, or pass.
+func (j *job) runWhatBuilds(first []Outcome, limit time.Duration) ([]Outcome, error) {
+	const rounds = 5 // the compiler lists ten errors at a time
+	outcomes := first
+	for range rounds {
+		if outcomes[0].State != Unbuilt || !j.cutBrokenTests(outcomes[0].Output) {
+			break
+		}
+		var err error
+		if outcomes, err = j.run(limit); err != nil {
+			return nil, err
+		}
+	}
+	for i, o := range outcomes {
+		if o.State == Absent || o.State == Unbuilt {
+			outcomes[i] = first[i]
+		}
+	}
+	return outcomes, nil
+}
+
+// cutBrokenTests blanks each test in which the compiler found an error, and each import that
+// only those used. It reports whether there was any such error.
+func (j *job) cutBrokenTests(output string) (cut bool) {
+	for _, m := range regexp.MustCompile(`(?m)^(?:\S*[/\\])?([^/\\\s]+_test\.go):(\d+):\d+: (.*)`).FindAllStringSubmatch(output, -1) {
+		file := path.Join(path.Dir(j.file), m[1])
+		source := j.text(file)
+		lines := strings.Split(source, "\n")
+		at, _ := strconv.Atoi(m[2])
+		if strings.Contains(m[3], " imported ") && 0 < at && at <= len(lines) {
+			lines[at-1] = regexp.MustCompile(`^(\s*(?:import )?)(?:[\w.]+ )?"`).ReplaceAllString(lines[at-1], `${1}_ "`)
+		}
+		for _, t := range testcase.Find(file, source) {
+			if t.Start <= at && at <= t.End {
+				clear(lines[t.Start-1 : t.End])
+			}
+		}
+		if edited := strings.Join(lines, "\n"); edited != source && os.WriteFile(j.path(file), []byte(edited), 0o666) == nil {
+			cut = true
+		}
+	}
+	return cut
 }
 
 func scriptName(j *job) string { return strings.TrimSuffix(path.Base(j.file), path.Ext(j.file)) }

@@ -27,7 +27,7 @@ func pytestCommand(j *job) ([]string, string) {
 		args = []string{"pytest"} // installed apart, as by pipx
 	}
 	dir, _ := j.nearest(pythonProjectFiles...)
-	j.env = j.selection()
+	j.env = j.selection(python)
 	// The last two undo settings that would leave a named test out.
 	return append(args, j.within(dir), "-p", "errlog_report", "--color=no", "--maxfail=0", "-m", ""), dir
 }
@@ -35,13 +35,17 @@ func pytestCommand(j *job) ([]string, string) {
 func unittestCommand(j *job) ([]string, string) {
 	python, _ := j.python()
 	dir, _ := j.nearest(pythonProjectFiles...)
-	j.env = j.selection()
+	j.env = j.selection(python)
 	return []string{python, "-m", "errlog_report", j.within(dir)}, dir
 }
 
-// selection tells the helper which tests to run, and where to report.
-func (j *job) selection() []string {
-	return []string{"ERRLOG_REPORT=" + j.report(), "ERRLOG_TESTS=" + strings.Join(j.names, "\n")}
+// selection tells the helper which tests to run, and where to report. A virtual environment's programs go on PATH.
+func (j *job) selection(python string) []string {
+	env := []string{"ERRLOG_REPORT=" + j.report(), "ERRLOG_TESTS=" + strings.Join(j.names, "\n")}
+	if filepath.IsAbs(python) {
+		env = append(env, "PATH="+filepath.Dir(python)+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	}
+	return env
 }
 
 // python finds the interpreter: that of the active virtual environment, of the project's own, or on PATH.

@@ -86,6 +86,8 @@ type Place struct {
 	// Command, if there is one, runs in place of any runner, in Dir from the root.
 	Command []string
 	Dir     string
+	// WithoutFix is true while the copy lacks the fix. Tests that do not build may then be cut out of it.
+	WithoutFix bool
 
 	pytest map[string]bool // whether each Python that was asked has it
 }
@@ -107,6 +109,9 @@ func (p *Place) Run(ctx context.Context, file string, names []string, limit time
 	j := &job{Place: p, ctx: ctx, file: file, names: names}
 	j.source = j.text(file)
 	outcomes, err := j.run(limit)
+	if err == nil && p.WithoutFix && p.Command == nil && path.Ext(file) == ".go" {
+		outcomes, err = j.runWhatBuilds(outcomes, limit)
+	}
 	if err != nil || len(names) == 1 || p.Command != nil {
 		return outcomes, err
 	}
