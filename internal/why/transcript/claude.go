@@ -103,7 +103,7 @@ func (c *claude) toolResult(record *Record, block gjson.Result) {
 	switch {
 	case strings.HasPrefix(text, "The user doesn't want to proceed"):
 		_, said, _ := strings.Cut(text, "the user said:")
-		record.add(User, "(refused the last step) "+strings.TrimSpace(said))
+		record.add(User, "(refused the last step) "+typed(said))
 	case block.Get("is_error").Bool():
 	case role != "":
 		record.add(role, text)

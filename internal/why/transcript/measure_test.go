@@ -44,7 +44,7 @@ func TestRealSessions(t *testing.T) {
 }
 
 func (n *tally) add(t *testing.T, source Source) {
-	hostText := regexp.MustCompile(`\A(</?[\w-]+[ >]|Operation stopped by hook|Implement the following plan)|## My request`)
+	hostText := regexp.MustCompile(`\A(</?[\w-]+[ >]|Operation stopped by hook|Implement the following plan)|Full transcript available|Read the output file|## My request`)
 	arguments := regexp.MustCompile(`[^ ;]+ [^ ;]+ |["'=/]`)
 	records, _ := read(t, source, 0, nil)
 	found, asked := map[string]bool{}, false

@@ -38,6 +38,10 @@ func typed(message string) string {
 	if strings.HasPrefix(message, "<command-") {
 		return slashCommand(message)
 	}
+	// A notification is all the host's, even the line that follows its block.
+	if first, _, _ := strings.Cut(message, ">"); strings.HasPrefix(first, "<") && strings.HasSuffix(first, "notification") {
+		return ""
+	}
 	// Codex's editor extensions put the open files and the selection above this heading.
 	if at := strings.LastIndex("\n"+message, "\n## My request"); at >= 0 {
 		_, message, _ = strings.Cut(message[at:], ":")
@@ -45,7 +49,8 @@ func typed(message string) string {
 	message = strings.TrimSpace(withoutBlocks(message))
 	notices := []string{
 		"[Request interrupted by user", "Operation stopped by hook", "Stop hook feedback:", "Caveat: The messages below",
-		"This session is being continued from", "# AGENTS.md instructions", "# Context from my IDE setup", "# Files mentioned by the user",
+		"The user wants to clarify", "This session is being continued from",
+		"# AGENTS.md instructions", "# Context from my IDE setup", "# Files mentioned by the user",
 	}
 	if slices.ContainsFunc(notices, func(notice string) bool { return strings.HasPrefix(message, notice) }) {
 		return ""
