@@ -109,7 +109,7 @@ func (b Backend) Recipient() string {
 	case b.Kind == Claude:
 		return "Anthropic, or the provider that your Claude Code is set to, through `" + b.program() + " -p`" + model
 	case b.Kind == Codex:
-		return "OpenAI, through `" + b.program() + " exec`" + model
+		return "OpenAI, through `" + b.program() + " exec`" + model + ", which adds your own AGENTS.md"
 	case b.host() == "localhost" || net.ParseIP(b.host()).IsLoopback():
 		return "the server on this machine at " + b.URL + model
 	case b.host() == "api.anthropic.com":
