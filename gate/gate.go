@@ -64,7 +64,9 @@ func Judge(c *Commit, p *Policy) Verdict {
 
 func judgeUnder(c *Commit, p, own *Policy) Verdict {
 	j := &judge{Commit: *c, policy: p, own: own, written: c.Message, code: c.Stage == MessageOnly || p.ChangesCode(c.Changes)}
-	j.code = j.code || slices.ContainsFunc(c.Parents, func(parent Parent) bool { return p.ChangesCode(parent.Changes) })
+	if j.isMerge() {
+		j.code = j.code || slices.ContainsFunc(c.Parents[1:], func(side Parent) bool { return p.ChangesCode(side.Changes) })
+	}
 	if j.Repo == nil {
 		j.Repo = noRepo{}
 	}
