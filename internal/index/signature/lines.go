@@ -87,6 +87,15 @@ func (r *reading) at(i int) string {
 	return r.raw[i]
 }
 
+// text returns a message as it was printed.
+func (r *reading) text(l line) string {
+	var b strings.Builder
+	for _, i := range l.source {
+		b.WriteString(r.raw[i] + "\n")
+	}
+	return b.String()
+}
+
 func (r *reading) last() *line { return &r.lines[len(r.lines)-1] }
 
 // extend ends the last message with more words, if it is still open.

@@ -144,7 +144,8 @@ func (f *Failure) wholeLineScore(e *loggedError) int {
 }
 
 // mayMatch spares most entries a full reading, which the hook after a failed
-// command needs on a large log. Any match has two words in a row from the output.
+// command needs on a large log. Any match has two words in a row from a line
+// of the output that is no stack frame, source or summary.
 func (f *Failure) mayMatch(logged string) bool {
 	for pair := range wordPairs(logged) {
 		if f.rawPairs[pair] {

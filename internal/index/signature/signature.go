@@ -64,6 +64,9 @@ func Of(output string) *Failure {
 		r.last().weight = naming // programs tend to say last why they stop
 	}
 	for _, l := range r.lines {
+		for pair := range wordPairs(r.text(l)) {
+			f.rawPairs[pair] = true
+		}
 		key := join(l.tokens)
 		if l.weight > ordinary && !f.lines[key] {
 			l.tokens = withoutHint(l.tokens)
@@ -85,9 +88,6 @@ func Of(output string) *Failure {
 	}
 	for word := range strings.FieldsFuncSeq(f.output, endsWord) {
 		f.words[word] = true
-	}
-	for pair := range wordPairs(f.output) {
-		f.rawPairs[pair] = true
 	}
 	return f
 }
