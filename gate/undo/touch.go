@@ -74,11 +74,12 @@ func (v *Files) StateOf(f Fix) State {
 		lines := v.keys[h.Path]
 		present := slices.DeleteFunc(slices.Clone(h.Added), func(k Key) bool { return !slices.Contains(lines, k) })
 		switch {
+		case weigh(lines) == 0: // a file that is gone has no old lines either
 		case hasRun(lines, h.fixed()):
 			standing += h.size()
 		case h.wasRestoredIn(lines) && (len(c.own(h.Added)) == 0 || !most(weigh(present), weigh(h.Added))):
 			undone += h.size()
-		case weigh(lines) > 0 && most(weigh(present), weigh(h.Added)):
+		case most(weigh(present), weigh(h.Added)):
 			standing += h.size()
 		}
 	}

@@ -131,7 +131,7 @@ func TestBrowser(t *testing.T) {
 	b.shows("#shown", "1 of 154")
 	b.shows("#table tbody tr", hostile)
 
-	b.press("#spots details:nth-child(3) summary", enter)
+	b.press("#spots > .tree > details:nth-child(3) > summary", enter)
 	b.press("details[open] details summary", enter)
 	b.shows("details[open] details[open]", "tax is doubled")
 	b.click("#spots > .map a rect")

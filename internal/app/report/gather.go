@@ -97,7 +97,7 @@ func shown(s string) string { return text.Clip(text.Line(secret.Redact(s)), maxT
 func (g *gatherer) pastRow(f gate.Fix) *Row {
 	r := &Row{ID: f.Commit[:min(len(f.Commit), fixindex.LongID)], Kind: Past, Date: f.Date, Title: f.Subject, Status: entry.Fixed, Seen: []string{}}
 	g.addFixes(r, []gate.Fix{f})
-	r.Files, _ = g.today(codeFiles([]gate.Fix{f}))
+	g.addFiles(r, codeFiles([]gate.Fix{f}))
 	r.Issues = g.site.issuesIn(f.Subject, f.Issue)
 	r.Guard = g.guard(r, &entry.Entry{}, []gate.Fix{f})
 	return r
@@ -110,9 +110,10 @@ func (g *gatherer) entryRow(e *entry.Entry, fixes []gate.Fix) *Row {
 	}
 	g.addFixes(r, fixes)
 	if len(e.Files) > 0 {
-		r.Files, r.stale = g.today(e.Files)
+		g.addFiles(r, e.Files)
+		r.stale = len(r.gone) == len(r.Files)
 	} else {
-		r.Files, _ = g.today(codeFiles(fixes))
+		g.addFiles(r, codeFiles(fixes))
 	}
 	texts := []string{r.Title}
 	for _, f := range fixes {
@@ -159,14 +160,16 @@ func codeFiles(fixes []gate.Fix) []string {
 	return files
 }
 
-// today gives files their present names, and reports whether all are gone.
-func (g *gatherer) today(files []string) (names []string, stale bool) {
-	names, stale = []string{}, len(files) > 0
+// addFiles sets a row's files, under their present names.
+func (g *gatherer) addFiles(r *Row, files []string) {
+	r.Files = []string{}
 	for _, file := range files {
 		now, gone := g.follow(file)
-		names, stale = append(names, shown(now)), stale && gone
+		r.Files = append(r.Files, shown(now))
+		if gone {
+			r.gone = append(r.gone, shown(now))
+		}
 	}
-	return names, stale
 }
 
 func (g *gatherer) guard(r *Row, e *entry.Entry, fixes []gate.Fix) Guard {

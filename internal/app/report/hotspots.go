@@ -19,7 +19,7 @@ type Spot struct {
 	byName map[string]*Spot
 }
 
-// hotSpotsOf builds the tree of the files that the rows concern.
+// hotSpotsOf builds the tree of the files that the rows concern, and that are still there.
 func hotSpotsOf(rows []*Row, since string) *Spot {
 	root := &Spot{}
 	for _, r := range rows {
@@ -27,6 +27,9 @@ func hotSpotsOf(rows []*Row, since string) *Spot {
 			continue
 		}
 		for _, file := range r.Files {
+			if slices.Contains(r.gone, file) {
+				continue
+			}
 			at := root
 			at.count(r, since)
 			for name := range strings.SplitSeq(strings.Trim(file, "/"), "/") {

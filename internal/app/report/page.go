@@ -40,15 +40,11 @@ type folded struct{ Head, Tail []*Row }
 func (r *Report) WriteHTML(w io.Writer) error {
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"number": number,
-		"count": func(n int, one, many string) string {
-			if n == 1 {
-				return "1 " + one
-			}
-			return number(n) + " " + many
-		},
-		"pc":    func(f float64) string { return strconv.FormatFloat(f, 'f', 2, 64) + "%" },
-		"whole": wholePercent,
-		"short": func(id string) string { return id[:min(len(id), 8)] },
+		"plural": plural,
+		"count":  func(n int, one, many string) string { return number(n) + " " + plural(n, one, many) },
+		"pc":     func(f float64) string { return strconv.FormatFloat(f, 'f', 2, 64) + "%" },
+		"whole":  wholePercent,
+		"short":  func(id string) string { return id[:min(len(id), 8)] },
 		"fold": func(rows []*Row) folded {
 			n := min(len(rows), maxListed)
 			return folded{rows[:n], rows[n:]}
@@ -99,4 +95,11 @@ func (p page) Statuses() []string {
 		statuses[r.Status] = true
 	}
 	return slices.Sorted(maps.Keys(statuses))
+}
+
+func plural(n int, one, many string) string {
+	if n == 1 {
+		return one
+	}
+	return many
 }

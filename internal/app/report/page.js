@@ -14,7 +14,7 @@ document.addEventListener("DOMContentLoaded", () => {
     tile.addEventListener("click", (event) => {
       event.preventDefault();
       const spot = document.querySelector(tile.getAttribute("href"));
-      spot.open = true;
+      for (let around = spot; around; around = around.parentElement.closest("details")) around.open = true;
       spot.firstElementChild.focus({ preventScroll: true });
       spot.scrollIntoView({ block: "nearest" });
     });

@@ -15,6 +15,9 @@ const (
 	maxChildren = 40 // listed in a folder
 	maxListed   = 5  // entries under a file, and rows of a list before it folds
 	maxCharted  = 24 // months
+
+	headingHeight = 7    // in percent of the map
+	minArea       = 9000 // a tile's share of its box in percent, times the box's area: about a hundredth of the map
 )
 
 // node is a spot as the page draws it.
@@ -35,7 +38,15 @@ type tile struct {
 	Box
 	Node *node
 	Rest int
+	// Heading is true of the strip above a folder that is large enough to show what it holds.
+	Heading bool
 }
+
+// Roomy reports whether a tile has the height for a second line.
+func (t tile) Roomy() bool { return t.H >= 2.2*headingHeight }
+
+// Labelled reports whether a tile has room for a name.
+func (t tile) Labelled() bool { return t.H >= headingHeight && t.W >= 3 }
 
 // nodeOf lays out a spot and all that is under it. next numbers the nodes.
 func nodeOf(s *Spot, parent string, next *int) node {
@@ -53,11 +64,12 @@ func nodeOf(s *Spot, parent string, next *int) node {
 		n.Nodes = append(n.Nodes, child)
 	}
 	n.More = len(s.Children) - len(n.Nodes)
-	n.Tiles = tilesOf(n)
+	n.Tiles = tilesOf(n, Box{0, 0, 100, 100})
 	return n
 }
 
-func tilesOf(n node) []tile {
+// tilesOf fills a box with what a folder holds.
+func tilesOf(n node, in Box) []tile {
 	total := 0
 	for _, c := range n.Children {
 		total += c.heat()
@@ -66,7 +78,7 @@ func tilesOf(n node) []tile {
 	var weights []int
 	rest := total
 	for i, c := range n.Nodes {
-		if i == maxTiles || i >= maxListed && 100*c.heat() < total {
+		if i == maxTiles || i > 0 && percent(c.heat(), total)*in.W*in.H < minArea {
 			break
 		}
 		tiles, weights = append(tiles, tile{Node: &n.Nodes[i]}), append(weights, c.heat())
@@ -76,14 +88,28 @@ func tilesOf(n node) []tile {
 		// A long tail would crowd out the hot spots, so its box is not to scale.
 		tiles, weights = append(tiles, tile{Rest: left}), append(weights, min(rest, (total-rest)/8+1))
 	}
-	for i, b := range partition(Box{0, 0, 100, 100}, weights) {
-		tiles[i].Box = b
+	var all []tile
+	for i, b := range partition(in, weights) {
+		t := tiles[i]
+		t.Box = b
+		if t.Node == nil || !t.Node.IsFolder || b.H < 5*headingHeight || b.W < 20 {
+			all = append(all, t)
+			continue
+		}
+		t.H, t.Heading = headingHeight, true
+		all = append(append(all, t), tilesOf(*t.Node, Box{b.X, b.Y + t.H, b.W, b.H - t.H})...)
 	}
-	return tiles
+	return all
 }
 
 // Level is the shade of a tile, from 1 to 4.
-func (n node) Level() int { return 1 + int(n.Share*3/100+0.5) }
+func (t tile) Level() int { return 1 + min(3, int(t.W*t.H/400)) }
+
+// Head lists the hottest of a folder's nodes. The others are shown on request.
+func (n node) Head() []node { return n.Nodes[:min(len(n.Nodes), 2*maxListed)] }
+
+// Tail is what Head leaves.
+func (n node) Tail() []node { return n.Nodes[len(n.Head()):] }
 
 func percent(n, total int) float64 { return 100 * float64(n) / float64(max(total, 1)) }
 
@@ -102,12 +128,12 @@ type bar struct {
 	X, W, H      float64
 }
 
-// seriesOf charts the latest months. Fixes and recurrences share a scale with the exemptions, so that they compare.
+// seriesOf charts the latest months. Fixes and recurrences share one scale, and the exemptions another.
 func seriesOf(months []Month, exemptions []string) []series {
 	months = months[max(0, len(months)-maxCharted):]
 	slots := float64(max(len(months), 6))
 	var all []series
-	tallest := 0
+	tallest := map[bool]int{} // by whether it is an exemption
 	add := func(name, class string, count func(Month) int) {
 		s := series{Name: name, Class: class}
 		for i, m := range months {
@@ -115,7 +141,8 @@ func seriesOf(months []Month, exemptions []string) []series {
 			if at, err := time.Parse("2006-01", m.Month); err == nil && (len(months)-1-i)%((len(months)+5)/6) == 0 {
 				b.Label = at.Format("Jan ’06")
 			}
-			s.Bars, s.Total, tallest = append(s.Bars, b), s.Total+b.Count, max(tallest, b.Count)
+			s.Bars, s.Total = append(s.Bars, b), s.Total+b.Count
+			tallest[class == "warn"] = max(tallest[class == "warn"], b.Count)
 		}
 		if s.Total > 0 || class == "bad" {
 			all = append(all, s)
@@ -129,7 +156,7 @@ func seriesOf(months []Month, exemptions []string) []series {
 	}
 	for _, s := range all {
 		for i := range s.Bars {
-			s.Bars[i].H = percent(s.Bars[i].Count, tallest)
+			s.Bars[i].H = percent(s.Bars[i].Count, tallest[s.Class == "warn"])
 		}
 	}
 	return all
