@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [bench, faults, hosts, managers, measure]
+  build-tags: [bench, browser, faults, hosts, managers, measure]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]

@@ -207,13 +207,17 @@ func (j *judge) harmedOnOtherSide(h harmedTest, fates [][]testcase.Fate) bool {
 	return false
 }
 
-// rewrites reports whether the commit changes lines of a fix.
+// rewrites reports whether the commit changes lines of a fix. Deleting their whole file takes
+// the feature out, and then its test has nothing left to guard.
 func (j *judge) rewrites(parent Parent, l *Link) bool {
 	if j.change == nil || j.changeOf != parent.ID {
 		edits := j.Repo.Edits(j.policy.Guarded(j.changesFrom(parent)))
 		j.change, j.changeOf = undo.NewChange(edits, func(path string) string { return j.Repo.File(parent.ID, path) }), parent.ID
 	}
-	return slices.ContainsFunc(j.change.Touches(l.Fix), func(line undo.Shown) bool { return !j.inTest(parent, line) })
+	return slices.ContainsFunc(j.change.Touches(l.Fix), func(line undo.Shown) bool {
+		deleted := func(c Change) bool { return c.OldPath == line.Path && c.ID == "" }
+		return !slices.ContainsFunc(j.changesFrom(parent), deleted) && !j.inTest(parent, line)
+	})
 }
 
 // inTest reports whether a line is a test's, in a file that holds code and tests alike.

@@ -37,6 +37,7 @@ func TestTestRule(t *testing.T) {
 		{name: "proved, altered", steps: []step{begin, proved, tests(altered)}, says: "warning [test]: this change alters the test"},
 		{name: "tested, deleted", steps: []step{begin, tested, tests(oldTest)}, says: "warning [test]: this change deletes"},
 		{name: "tested, deleted and rewritten", steps: []step{begin, tested, rewriting(oldTest)}, refused: RuleTest, says: "rewrites the fix and deletes"},
+		{name: "tested, deleted with the feature", steps: []step{begin, tested, {"feat: drop invoices", files{"invoice.py": "", "test_invoice.py": ""}}}, says: "warning [test]"},
 		{name: "tested, altered", steps: []step{begin, tested, tests(altered)}, silent: true},
 		{name: "tested, altered and rewritten", steps: []step{begin, tested, rewriting(altered)}, says: "test_invoice.py:5: - assert total(prices, 1) == 1.01"},
 		{name: "another test goes", steps: []step{begin, proved, tests(fixTest)}, silent: true},

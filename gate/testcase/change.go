@@ -3,6 +3,7 @@ package testcase
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // File is a changed file's contents. A side that does not exist is empty.
@@ -74,6 +75,7 @@ func Compare(files []File) []Fate {
 	pair(fates, now, taken, Placed.body)
 	pair(fates, now, taken, func(t Placed) string { return Leaf(t.Name) })
 	pairAlike(fates, now, taken)
+	pairReworded(fates, now, taken)
 	return fates
 }
 
@@ -147,6 +149,45 @@ func pairAlike(fates []Fate, now []Placed, taken []bool) {
 			fates[i].New = &now[best]
 		}
 	}
+}
+
+// pairReworded follows a test that was renamed and had most of its lines edited, by its words.
+func pairReworded(fates []Fate, now []Placed, taken []bool) {
+	const fewestWords = 15 // short tests all look alike
+	var fresh []int
+	words := map[int]map[string]bool{}
+	for i := range now {
+		if !taken[i] && len(fresh) < maxCandidates {
+			fresh, words[i] = append(fresh, i), now[i].words()
+		}
+	}
+	for i := range fates {
+		if fates[i].New != nil || len(fresh) == 0 {
+			continue
+		}
+		old, most := fates[i].Old.words(), fewestWords-1
+		for _, candidate := range fresh {
+			shared := 0
+			for w := range old {
+				if words[candidate][w] {
+					shared++
+				}
+			}
+			if shared > most && 4*shared >= 3*len(old) {
+				fates[i].New, most = &now[candidate], shared
+			}
+		}
+	}
+}
+
+func (t Test) words() map[string]bool {
+	words := map[string]bool{}
+	for _, l := range t.lines {
+		for w := range strings.FieldsFuncSeq(l.text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+			words[w] = true
+		}
+	}
+	return words
 }
 
 // Silenced reports whether the change deletes the test, skips it or marks it as expected to fail.

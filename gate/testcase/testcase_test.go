@@ -92,6 +92,14 @@ func TestFates(t *testing.T) {
 	}
 }
 
+func TestARewordedTestIsNotDeleted(t *testing.T) {
+	const old = "def test_vary():\n    reply = client.get('/shop/cart', headers={'Accept': 'text/html'})\n    assert reply.status == 200 and reply.cached is False\n"
+	now := strings.NewReplacer("vary", "varies", "reply", "response").Replace(old)
+	if f := Compare([]File{{"test_a.py", "test_a.py", old, now}})[0]; f.Silenced() || len(f.Lost(nil)) != 2 {
+		t.Errorf("silenced %v, lost %v", f.Silenced(), f.Lost(nil))
+	}
+}
+
 func TestPrintFollowsItsTest(t *testing.T) {
 	prints := Gave("test_a.py", empty, empty+rounds)
 	if len(prints) != 1 || prints[0].Name != "test_rounds" {

@@ -134,7 +134,7 @@ func TestBrowser(t *testing.T) {
 	b.press("#spots > .tree > details:nth-child(3) > summary", enter)
 	b.press("details[open] details summary", enter)
 	b.shows("details[open] details[open]", "tax is doubled")
-	b.click("#spots > .map a rect")
+	b.click("#spots .map a rect")
 	b.click("[data-find='lib0/part.c']")
 	b.shows("#shown", "75 of 154")
 

@@ -17,6 +17,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/app/recall"
 	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/project"
+	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/secret"
 )
@@ -53,7 +54,15 @@ func Gather(ctx context.Context, p *project.Project, since string, progress func
 	if g.fates, err = fatesOf(ctx, p, h, fixes, g.follow); err != nil {
 		return nil, nil, err
 	}
-	r.summarize(g.rows(log, fixes), h.exemptions(p.Config.Gate.Types), time.Now())
+	lost, err := errorlog.LostTo(ctx, p, log, h.reverts())
+	if err != nil {
+		return nil, nil, err
+	}
+	rows := g.rows(log, fixes)
+	for _, l := range lost {
+		rows = append(rows, g.revertedRow(l.Entry, h.commits[h.at[l.By]]))
+	}
+	r.summarize(rows, h.exemptions(p.Config.Gate.Types), time.Now())
 	r.Activity = activityOf(journal.Read(p), since, h.madeOn())
 	return r, log, nil
 }
@@ -126,6 +135,18 @@ func (g *gatherer) entryRow(e *entry.Entry, fixes []gate.Fix) *Row {
 	return r
 }
 
+// revertedRow is for an entry that a revert took out of the log, together with its fix.
+func (g *gatherer) revertedRow(e *entry.Entry, by *git.Commit) *Row {
+	r := g.entryRow(e, nil)
+	r.State, r.Guard, r.TakenOut = Undone, Unguarded, g.takenOut(by)
+	return r
+}
+
+func (g *gatherer) takenOut(by *git.Commit) *TakenOut {
+	m := gate.ParseMessage(by.Message)
+	return &TakenOut{g.commit(by.ID, by.Day(), shown(m.Subject)), m.IsRevert()}
+}
+
 // addFixes sets a row's commits, and its state by the latest fix: an earlier attempt is meant to be gone.
 func (g *gatherer) addFixes(r *Row, fixes []gate.Fix) {
 	r.Commits = []Commit{}
@@ -135,8 +156,7 @@ func (g *gatherer) addFixes(r *Row, fixes []gate.Fix) {
 		case f.TakenOut != nil:
 			r.State, r.TakenOut = Undone, &TakenOut{g.commit(f.TakenOut.Commit, f.TakenOut.Date, f.TakenOut.Subject), true}
 		case fate.by != nil:
-			m := gate.ParseMessage(fate.by.Message)
-			r.State, r.TakenOut = Undone, &TakenOut{g.commit(fate.by.ID, fate.by.Day(), shown(m.Subject)), m.IsRevert()}
+			r.State, r.TakenOut = Undone, g.takenOut(fate.by)
 		case fate.state != "":
 			r.State, r.TakenOut = fate.state, nil
 		}

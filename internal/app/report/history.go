@@ -59,19 +59,33 @@ func (h history) descendants(of int) []bool {
 	return marked
 }
 
-// exemptions lists each use of a way past a rule, since the log came in.
-func (h history) exemptions(types []string) []exemption {
+// judged lists the commits since the log came in, with their messages read.
+func (h history) judged(yield func(*git.Commit, gate.Message) bool) {
 	first, ok := h.at[h.adopted]
 	if !ok {
-		return nil
+		return
 	}
-	var used []exemption
-	for i, judged := range h.descendants(first) {
-		c := h.commits[i]
-		if !judged || i == first {
-			continue
+	for i, after := range h.descendants(first) {
+		if after && i != first && !yield(h.commits[i], gate.ParseMessage(h.commits[i].Message)) {
+			return
 		}
-		m := gate.ParseMessage(c.Message)
+	}
+}
+
+func (h history) reverts() []*git.Commit {
+	var reverts []*git.Commit
+	for c, m := range h.judged {
+		if m.IsRevert() {
+			reverts = append(reverts, c)
+		}
+	}
+	return reverts
+}
+
+// exemptions lists each use of a way past a rule.
+func (h history) exemptions(types []string) []exemption {
+	var used []exemption
+	for c, m := range h.judged {
 		for _, trailer := range []string{"Not-A-Fix", "No-Test", "Removes-Entry", "Loosens-Gate"} {
 			if m.Reason(trailer) != "" {
 				used = append(used, exemption{c.Day(), trailer})
