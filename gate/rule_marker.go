@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/gate/testcase"
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
@@ -103,10 +104,21 @@ func (j *judge) notAFix() string {
 		return "Not-A-Fix: " + reason
 	case routine != "":
 		return routine
+	case (declared || j.policy.Gate.Scope == "fix-subjects") && saysFix && j.onlyTooling():
+		return "only tests or CI changed"
 	case j.policy.Gate.Scope == "fix-subjects" && !saysFix:
 		return "the subject is not a fix's"
 	}
 	return ""
+}
+
+// onlyTooling reports whether the commit is what others would type test: or ci:.
+func (j *judge) onlyTooling() bool {
+	product := func(c Change) bool {
+		ci := strings.HasPrefix(c.Path, ".github/") || c.Path == ".gitlab-ci.yml"
+		return j.policy.IsCode(c.Path) && !ci && !testcase.IsTestFile(c.Path)
+	}
+	return len(j.Changes) > 0 && !slices.ContainsFunc(j.Changes, product)
 }
 
 func (j *judge) unmarked() *Problem {

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -51,15 +52,22 @@ func (m Message) fixWord(declared bool) string {
 	return fixWordInBody(m.Body[:min(len(m.Body), maxRead)])
 }
 
-// fixWordInBody passes over the items of a list. A squashed pull request lists
-// its commits there, and most have a "fix lint" among them.
+// fixWordInBody reads less than all of a body, as a long one mentions fixes in passing.
+// A word for fixing must be near the start of a sentence, and a symptom in the first paragraph.
 func fixWordInBody(body string) string {
-	for line := range strings.SplitSeq(body, "\n") {
+	symptoms := grave
+	for line := range strings.SplitSeq(strings.TrimSpace(body), "\n") {
 		if strings.HasPrefix(line, "* ") {
-			continue
+			continue // a squashed pull request lists its commits, and most have a "fix lint" among them
 		}
-		if word := find(proseWords(line), fixing|grave); word != "" {
-			return word
+		if strings.TrimSpace(line) == "" {
+			symptoms = 0
+		}
+		for sentence := range strings.SplitSeq(line, ". ") {
+			words := proseWords(sentence)
+			if word := cmp.Or(find(words[:min(len(words), 3)], fixing), find(words, symptoms)); word != "" {
+				return word
+			}
 		}
 	}
 	return ""

@@ -17,7 +17,7 @@ func TestFixWord(t *testing.T) {
 		"docs: fix a typo": "", "style(css): fix spacing": "", "ci: fix typo in workflow": "", "test: fix flaky test": "",
 		"fixtures: add one": "", "feat: fixed-width columns": "", "Use a fixed size buffer": "", "feat: add a fix": "", "prefix it": "",
 		"Add the --fix flag": "", "Add a regression test": "", "Add a page for broken links": "", "Add export\n\nFixes #12": "",
-		"Fix typo": "", "Fix some formatting": "", "refactor: avoid a crash": "", "Export (#9)\n\n* fix lint\n* fix a crash": "",
+		"Fix typo": "", "Use a pool\n\nIt is quicker.\n\nOthers are working on a fix for the crash.": "", "Fix some formatting": "", "refactor: avoid a crash": "", "Export (#9)\n\n* fix lint\n* fix a crash": "",
 		"Revert \"fix: a\"\n\nThis reverts commit abcdef1.": "", "Merge branch 'fix'": "", "[pre-commit.ci] auto fixes from pre-commit.com hooks": "",
 	} {
 		if got := ParseMessage(message).FixWord(); got != want {
@@ -83,6 +83,8 @@ func TestSubjectsThatNeedAMarker(t *testing.T) {
 		{name: "no trailer excuses the type fix", steps: last("fix: a\n\nNot-A-Fix: only new colours"), refused: RuleMarker},
 		{name: "the team's type outweighs a symptom", steps: last("ui: page for broken links"), settings: ownType, says: "type ui"},
 		{name: "but not the word fix", steps: last("ui: fix the total"), settings: ownType, refused: RuleMarker},
+		{name: "a fix to tests alone", steps: []step{start, {"Fix a flaky test", files{"test_app.py": "x\n"}}}, settings: bySubject, says: "only tests"},
+		{name: "but not with code", steps: []step{start, {"Fix it", files{"test_app.py": "x\n", "app.py": "y\n"}}}, settings: bySubject, refused: RuleMarker},
 		{name: "a number is no release", steps: last("12"), refused: RuleMarker},
 		{name: "nor is releasing a lock", steps: last("Release the lock"), refused: RuleMarker},
 		{name: "an update with no co-author", steps: last("Update src/app.py"), refused: RuleMarker},

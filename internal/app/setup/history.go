@@ -74,13 +74,17 @@ func readHistory(ctx context.Context, p *project.Project, choose bool) (*History
 func asked(commits []*git.Commit, policy *gate.Policy) (all, untyped int) {
 	log := entry.Log{entry.Parse(policy.Log.File, "")}
 	for _, c := range commits {
-		if !slices.ContainsFunc(c.Changes, func(change git.Change) bool { return policy.IsCode(change.Path) }) {
+		var changes []gate.Change
+		for _, change := range c.Changes {
+			changes = append(changes, gate.Change{OldPath: change.OldPath, Path: change.Path})
+		}
+		if !policy.ChangesCode(changes) {
 			continue
 		}
 		message := gate.ParseMessage(c.Message)
 		facts := &gate.Commit{
 			Stage: gate.MessageOnly, Message: message, Author: gate.Author{Name: c.Name, Email: c.Email},
-			Log: log, Parents: []gate.Parent{{Log: log}},
+			Changes: changes, Log: log, Parents: []gate.Parent{{Log: log}},
 		}
 		if gate.Judge(facts, policy).OK() {
 			continue
