@@ -12,7 +12,7 @@ jobs:
       matrix:
         include:
           - os: ubuntu-latest
-            steps: lint test build managers faults
+            steps: lint test build managers runners browser faults
           - os: macos-latest
             steps: lint test build
           - os: windows-latest

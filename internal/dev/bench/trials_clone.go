@@ -103,6 +103,7 @@ func (c *clone) trials(r *repo, found string) []trial {
 		{name: "list", command: r.errlog(stagedArea, "list")},
 		{name: "lint", command: r.errlog(" 0 errors", "lint")},
 		{name: "stats", command: r.errlog(" archived", "stats")},
+		{name: "report", command: r.errlog("Wrote ", "report")},
 		{name: "doctor", command: r.errlog("a trial refused", "doctor")},
 		{name: "recall", command: r.errlog(probeCause, "recall").fed(failureOutput)},
 		{name: "mcp: search", command: r.tool(found, "search", fmt.Sprintf(`"top":20,"query":%q`, query))},

@@ -69,6 +69,7 @@ func logTrials(r *repo) []trial {
 		{name: "list", command: r.errlog(probeArea, "list")},
 		{name: "show", command: r.errlog(probeCause, "show", probeArea)},
 		{name: "stats", command: r.errlog(count+"s", "stats")},
+		{name: "report", command: r.errlog("Wrote ", "report")},
 		{name: "doctor", command: r.errlog("a trial refused", "doctor")},
 		{name: "archive", command: r.errlog("ARCHIVED ENTRIES", "archive", "--days", days)},
 		r.search(),

@@ -54,6 +54,7 @@ var writers = []writer{
 		r.write("errors.txt", log+entries("ours", 2, "OPEN"))
 		r.write("theirs", log+entries("theirs", 2, "OPEN"))
 	}},
+	{"report", "report --out report.html", func(r *repo) { r.write("report.html", "an earlier page\n") }},
 	{"search-cache", "search --json worker timed out", nil},
 	{"history-cache", "check --worktree", func(r *repo) {
 		split(r)
