@@ -17,6 +17,7 @@ type affected struct {
 	undo.Finding
 	undone  bool // if not, the commit only rewrites the Lines
 	inMerge bool
+	parent  string // the one that has the fix
 	fix     *Link
 	entry   *entry.Entry // nil for a past fix
 }
@@ -118,7 +119,7 @@ func (j *judge) withEntries(parent Parent, found map[string]affected) []affected
 	var list []affected
 	for _, f := range j.heldFixes(parent.ID, log, links) {
 		a := found[f.Commit]
-		a.entry = f.Entry
+		a.entry, a.parent = f.Entry, parent.ID
 		if !a.undone || a.Kind != undo.OldLine || j.isRare(parent.ID, a.Lines) {
 			list = append(list, a)
 		}

@@ -19,14 +19,14 @@ type Finding struct {
 	// Sure is true if the evidence is enough to refuse the change.
 	Sure  bool
 	Lines []Shown
-	// MovedTo is the file to which the code around the fix has moved without it, if it has.
+	// MovedTo is the file to which the code around the fix has moved without it, if it has. A rename counts.
 	MovedTo string
 }
 
 func findingOf(kind Kind, sure bool, found []undone) (Finding, bool) {
 	f := Finding{Kind: kind, Sure: sure, Lines: show(found)}
 	for _, u := range found {
-		if u.into != u.from {
+		if u.into.Path != u.from.OldPath {
 			f.MovedTo = u.into.Path
 		}
 	}

@@ -94,7 +94,7 @@ func TestALineChangedInPlaceIsOnlyWarnedAbout(t *testing.T) {
 }
 
 func TestAnOldLineBesideTheFixIsOnlyWarnedAbout(t *testing.T) {
-	around := func(s string) string { return "start()\n" + s + "\nend()\n" }
+
 	buggy, fixed := "err = ErrProgramStopped", "err = wrap(ErrProgramStopped, ctx.Cause())"
 	for added, sure := range map[string]bool{
 		"if outer { err = wrap(ErrProgramStopped, parent.ctx.Cause()) }": false,
@@ -134,6 +134,10 @@ func FuzzUndoes(f *testing.F) {
 	f.Fuzz(func(t *testing.T, name, buggy, fixed, later string) {
 		fix := NewFix([]Edit{{name, name, buggy, fixed}})
 		fix.Keys()
+		NewFiles(func(string) string { return later }).StateOf(fix)
+		merge := NewChange([]Edit{{name, name, fixed, later}}, func(string) string { return fixed })
+		merge.Loses(fix)
+		merge.Touches(fix)
 		finding, ok := NewChange([]Edit{{name, name, fixed, later}}, func(string) string { return fixed }).Undoes(fix)
 		if ok && (fixed == later || len(finding.Lines) == 0) {
 			t.Fatalf("got %+v", finding)
