@@ -139,7 +139,7 @@ func (a affected) wayBack() string {
 	if a.MovedTo != "" {
 		return fmt.Sprintf("the code has moved to %s; make the same fix there, as git show %.8s has it", text.Line(a.MovedTo), a.fix.Commit)
 	}
-	return fmt.Sprintf("get it back from the side that has it: git checkout -p %.8s -- %s", a.parent, text.ShellQuote(":/"+a.Lines[0].Path))
+	return fmt.Sprintf("put the - lines back by hand, or pick them from the side that has the fix: git checkout -p %.8s -- %s", a.parent, text.ShellQuote(":/"+a.Lines[0].Path))
 }
 
 // quoteLines quotes the first few lines that go, and the first few that come back.

@@ -98,6 +98,9 @@ func (c comparison) whole(found []undone) (Finding, bool) {
 }
 
 func (c comparison) undoneHunks() []undone {
+	if found := c.oldOrder(); len(found) > 0 {
+		return found
+	}
 	found := c.eachHunk(c.undoes)
 	if !slices.ContainsFunc(found, func(u undone) bool { return len(u.back) > 0 }) {
 		// The lines moved again, but not to where they were before the fix.

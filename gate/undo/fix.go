@@ -29,6 +29,9 @@ func (h *Hunk) size() int { return len(h.Removed) + len(h.Added) }
 // fixed is the hunk as the fix left it, with both neighbours.
 func (h *Hunk) fixed() []Key { return slices.Concat([]Key{h.Before}, h.Added, []Key{h.After}) }
 
+// unfixed is the same from before the fix.
+func (h *Hunk) unfixed() []Key { return slices.Concat([]Key{h.Before}, h.Removed, []Key{h.After}) }
+
 // edges lists the pairs of neighbours at both ends of the hunk, after the fix and before it.
 func (h *Hunk) edges() (pairs [4][2]Key) {
 	for i, lines := range [...][]Key{h.Added, h.Removed} {

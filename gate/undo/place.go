@@ -2,7 +2,10 @@ package undo
 
 // This file tells a hunk's place in a file, by the lines on each side of it.
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // standsIn reports whether a file has the hunk as the fix left it.
 func (h *Hunk) standsIn(lines []line) bool {
@@ -54,4 +57,39 @@ func (h *Hunk) placeIn(lines []line, side []Key) int {
 		}
 	}
 	return best
+}
+
+// oldOrder gives all the hunks of a fix that only moved or removed lines in one file, if the change puts every line
+// back. Where lines repeat, as when a fix removes the second of two calls, no hunk's neighbours show that.
+func (c comparison) oldOrder() []undone {
+	if len(c.removed) == 0 || len(c.byPath[c.fix[0].Path]) == 0 || c.weighAdded() > 0 {
+		return nil
+	}
+	f := c.byPath[c.fix[0].Path][0]
+	var found []undone
+	made := map[[2]Key]int{} // the pairs of neighbours that the fix made, or parted
+	for i := range c.fix {
+		h := &c.fix[i]
+		if slices.ContainsFunc(c.own(h.Removed), func(k Key) bool { return f.net[k] <= 0 }) {
+			return nil
+		}
+		fixed, old := h.fixed(), h.unfixed()
+		for n := 1; n < len(fixed); n++ {
+			made[[2]Key{fixed[n-1], fixed[n]}]++
+		}
+		for n := 1; n < len(old); n++ {
+			made[[2]Key{old[n-1], old[n]}]--
+		}
+		found = append(found, undone{Hunk: h, from: f, into: f, gone: h.Added, back: h.Removed, restored: true})
+	}
+	maps.DeleteFunc(made, func(_ [2]Key, n int) bool { return n == 0 })
+	for pair, n := range made {
+		if f.pairs[pair]*n >= 0 {
+			return nil
+		}
+	}
+	if len(made) == 0 {
+		return nil
+	}
+	return found
 }

@@ -94,7 +94,7 @@ func (v *Files) StateOf(f Fix) State {
 
 // wasRestoredIn reports whether a file has the hunk's place as it was before the fix.
 func (h *Hunk) wasRestoredIn(lines []Key) bool {
-	old := slices.Concat([]Key{h.Before}, h.Removed, []Key{h.After})
+	old := h.unfixed()
 	if weigh(h.Removed) < minRare {
 		return hasRun(lines, old)
 	}

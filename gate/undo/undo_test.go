@@ -85,6 +85,22 @@ func TestABlockThatMovesBack(t *testing.T) {
 	}
 }
 
+func TestBlocksWithLinesInCommonThatChangePlacesAgain(t *testing.T) {
+	common := "f := open()\ncheck(f)\ndefer f.Close()\nuse(f)\n"
+	buggy := "case plain:\nprepare()\ncase terminal:\n" + common + "case custom:\nlookAtInput()\n" + common
+	fixed := "case plain:\nprepare()\nlookAtInput()\n" + common + "case terminal:\n" + common + "case custom:\n"
+	if finding, _ := judge(NewFix(edit(buggy, fixed)), fixed, buggy); !finding.Sure {
+		t.Errorf("got %+v", finding)
+	}
+}
+
+func TestALineThatIsDoubledAgain(t *testing.T) {
+	once, twice := around("free(buffer)"), around("free(buffer)", "free(buffer)")
+	if finding, _ := judge(NewFix(edit(twice, once)), once, twice); !finding.Sure {
+		t.Errorf("got %+v", finding)
+	}
+}
+
 func TestALineChangedInPlaceIsOnlyWarnedAbout(t *testing.T) {
 	fixed := "start()\nbuffer = make(rows, columns, depth)\nend()\n"
 	finding, ok := judge(NewFix(edit("start()\nend()\n", fixed)), fixed, "start()\nbuffer = nil\nend()\n")

@@ -69,7 +69,7 @@ func (c comparison) editTakenBack(h *Hunk, f *file) (undone, bool) {
 			if into != f && !c.gainsNeighbour(h, into) {
 				continue
 			}
-			if back, ok := into.unfixed(h, gone); ok {
+			if back, ok := into.withoutEdit(h, gone); ok {
 				return undone{Hunk: h, from: f, into: into, gone: []Key{k}, back: []Key{back}}, true
 			}
 		}
@@ -77,8 +77,8 @@ func (c comparison) editTakenBack(h *Hunk, f *file) (undone, bool) {
 	return undone{}, false
 }
 
-// unfixed finds a new line that is like one of the hunk's, without the hunk's edit.
-func (f *file) unfixed(h *Hunk, gone line) (Key, bool) {
+// withoutEdit finds a new line that is like one of the hunk's, without the hunk's edit.
+func (f *file) withoutEdit(h *Hunk, gone line) (Key, bool) {
 	fixed := phrases(h.Path, gone)
 	if shared(h.Brought, fixed) == 0 || isImport(gone.text) {
 		return 0, false // the edit that matters was in another line of the hunk
