@@ -9,7 +9,8 @@ import (
 type fixupTarget struct {
 	Stored
 	// loose is true if the fixup gives only the first word of its subject, or less. Git would
-	// take that, but it fits so many commits that it gives no right to undo this one's fix.
+	// take that, but it fits so many commits that it decides only whether the
+	// fixup needs a marker, and gives no right to give anything up.
 	loose bool
 }
 
@@ -23,10 +24,16 @@ func (j *judge) followFixup() {
 	if j.target == nil {
 		j.target = findTarget(j.Repo.Unmerged(), name)
 	}
-	if j.target != nil {
-		j.Message = j.Message.SquashedInto(ParseMessage(j.target.Message))
-		j.Message.Body += "\n" + j.written.Body // its own trailers count for as long as it stands alone
+	if j.target != nil && !j.target.loose {
+		j.Message = j.squashed()
 	}
+}
+
+// squashed is the message of a fixup's target, once the fixup is in it.
+func (j *judge) squashed() Message {
+	m := j.written.SquashedInto(ParseMessage(j.target.Message))
+	m.Body += "\n" + j.written.Body // its own trailers count for as long as it stands alone
+	return m
 }
 
 // amends reports whether the commit will be squashed into a linked one.

@@ -201,6 +201,8 @@ func TestJudgeMarkers(t *testing.T) {
 		{name: "a bot", steps: then("Bump a"), facts: func(c *Commit, _ *memoryRepo) { c.Author.Name = "Renovate Bot" }, says: "author"},
 		{name: "a staged fixup", steps: then("fixup! feat: start"), facts: at(Staged), says: "to be squashed"},
 		{name: "a fixup is its target", steps: then("fixup! feat: st"), says: "type feat"},
+		{name: "a fixup by a letter", steps: then("fixup! f"), says: "to be squashed"},
+		{name: "a fix by a letter", steps: []step{{"fix: a typo", start.writes}, {"fixup! f", code}}, refused: RuleMarker},
 		{name: "a squash by id", steps: then("squash! " + commitID(0)), says: "type feat"},
 		{name: "an amend rewords", steps: then("amend! feat: start\n\nfix: a"), refused: RuleMarker},
 		{name: "a fixup with no target", steps: then("fixup! nothing"), refused: RuleMarker, says: "not on this branch"},
@@ -223,6 +225,7 @@ func TestJudgeLog(t *testing.T) {
 		{name: "a lost log", steps: []step{start, {"docs: a", logOf("")}}, refused: RuleRemoval},
 		{name: "a reason", steps: []step{start, {"docs: a\n\nRemoves-Entry: a duplicate", logOf(total)}}, says: "a duplicate"},
 		{name: "a reason in a fixup", steps: []step{start, {"fixup! feat: start\n\nRemoves-Entry: a duplicate", logOf(total)}}, says: "a duplicate"},
+		{name: "no reason by a loose target", steps: []step{{start.message + "\n\nRemoves-Entry: a duplicate", start.writes}, {"fixup! f", logOf(total)}}, refused: RuleRemoval},
 		{name: "a merge loses one", steps: []step{start, {"Merge", logOf(total)}}, facts: mergeOf(0), refused: RuleRemoval},
 	})
 }

@@ -38,7 +38,7 @@ func (j *judge) findEntries() {
 			j.verdict.Entries = append(j.verdict.Entries, e)
 		}
 	}
-	if len(j.verdict.Entries) == 0 && j.target != nil {
+	if len(j.verdict.Entries) == 0 && j.target != nil && !j.target.loose {
 		j.verdict.Entries = j.resolvedBy(j.target.Stored)
 	}
 }
@@ -63,10 +63,7 @@ func (j *judge) resolvedBy(c Stored) []*entry.Entry {
 func (j *judge) names(e *entry.Entry) bool {
 	marked := j.marked
 	if j.target != nil {
-		marked = j.written.namedIn(j.Log)
-		if !j.target.loose {
-			marked = append(marked, j.marked...)
-		}
+		marked = slices.Concat(marked, j.written.namedIn(j.Log))
 	}
 	return slices.ContainsFunc(marked, func(named *entry.Entry) bool { return entry.Key(named.Area) == entry.Key(e.Area) })
 }

@@ -21,6 +21,15 @@ const (
 const NoCode = "no code changed"
 
 func (j *judge) marker() *Problem {
+	if j.target != nil && j.target.loose && j.Stage == Committed {
+		trial := *j
+		trial.Message, trial.target, trial.verdict = j.squashed(), &fixupTarget{Stored: j.target.Stored}, Verdict{}
+		trial.findEntries()
+		if problem := trial.marker(); problem != nil {
+			return problem
+		}
+		return j.exempt("to be squashed")
+	}
 	switch {
 	case j.isMerge():
 		return j.exempt("merge")
