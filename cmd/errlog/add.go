@@ -78,7 +78,7 @@ Examples:
   errlog add --area "total is off" --error "a cent too much" \
     --cause "each line is rounded"
   make test 2>&1 | errlog add --area "tax is off" --output - --cause "an old rate"
-  errlog add --commit 5e1c09ab --cause "the cache was never cleared"
+  errlog add --commit HEAD --cause "the cache was never cleared"
   printf 'report is empty\n0 rows\nthe filter is in UTC\n' | errlog add`
 }
 

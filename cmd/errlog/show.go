@@ -19,10 +19,9 @@ type showCmd struct{ entryArg }
 func (showCmd) Help() string {
 	return `It also takes the id of a commit, and shows the entry that it fixed, or the past fix that it is.
 
-Examples:
+Example:
 
-  errlog show total is off
-  errlog show 5e1c09ab`
+  errlog show total is off`
 }
 
 func (c showCmd) Run(a *app, p *project.Project) error {

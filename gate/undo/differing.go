@@ -28,6 +28,46 @@ func differingLines(e Edit) (before, after []line) {
 	return trimShared(linesOf(e.OldPath, e.Old), linesOf(e.Path, e.New))
 }
 
+// pieces cuts an edit apart in the middle of each long run of text that it leaves alone,
+// so that two small changes far apart do not have all that lies between them read.
+func pieces(e Edit) []Edit {
+	const (
+		longRun = 4 << 10
+		anchor  = 256
+		// reach is how far past a change a run is looked for.
+		reach = 16 << 10
+	)
+	s := syntaxOf(e.Path)
+	if s != syntaxOf(e.OldPath) || s.docstrings {
+		return []Edit{e}
+	}
+	var list []Edit
+	start := sharedStart(e.Old, e.New)
+	for at := start + margin; at+longRun < len(e.Old) && at < start+reach; at += longRun / 4 {
+		found := strings.Index(e.New[start:min(len(e.New), at+reach)], e.Old[at:at+anchor])
+		if found < 0 {
+			continue
+		}
+		shift := start + found - at
+		run := sharedStart(e.Old[at:], e.New[at+shift:])
+		if at+run+step > len(e.Old) {
+			break // the run is their shared end
+		}
+		if run < longRun {
+			continue
+		}
+		cut := s.outsideComments(e.Old, at+run/2)
+		if cut < at+longRun/4 || s.openComment(e.New[:cut+shift]) >= 0 {
+			continue
+		}
+		list = append(list, Edit{e.OldPath, e.Path, e.Old[:cut], e.New[:cut+shift]})
+		e.Old, e.New = e.Old[cut:], e.New[cut+shift:]
+		start = sharedStart(e.Old, e.New)
+		at = start
+	}
+	return append(list, e)
+}
+
 // trimShared trims what two versions share at both ends, down to one line of each end.
 func trimShared(a, b []line) (_, _ []line) {
 	for len(a) > 2 && len(b) > 2 && a[1].key == b[1].key {

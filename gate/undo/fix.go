@@ -54,13 +54,16 @@ func NewFix(edits []Edit) Fix {
 		if isGenerated(e.New) {
 			continue
 		}
-		a, b := differingLines(e)
-		if max(len(a)-len(b), len(b)-len(a)) > maxFixLines {
-			return nil
+		var hunks []Hunk
+		for _, piece := range pieces(e) {
+			a, b := differingLines(piece)
+			if max(len(a)-len(b), len(b)-len(a)) > maxFixLines {
+				return nil
+			}
+			hunks = append(hunks, hunksOf(e.Path, a, b)...)
 		}
-		hunks := hunksOf(e.Path, a, b)
 		if len(hunks) == 0 && nests(e.Path) {
-			a, b = trimShared(nested(e.Path, e.Old), nested(e.Path, e.New))
+			a, b := trimShared(nested(e.Path, e.Old), nested(e.Path, e.New))
 			hunks = hunksOf(e.Path, a, b)
 		}
 		fix = append(fix, hunks...)
@@ -151,14 +154,23 @@ func (f Fix) TakesBack(earlier Fix) int {
 	return gone + back
 }
 
-// meets reports whether two fixes have a file or a place in common. It spares most pairs a closer look.
+// meets is a quick test that f may have half of the other's lines. Few pairs of fixes pass it, and a file has hundreds.
 func (f Fix) meets(other Fix) bool {
+	var has [64]uint64 // a bit for each line, by its hash
 	for i := range f {
-		for k := range other {
-			if a, b := &f[i], &other[k]; a.Path == b.Path || (a.Before == b.Before && a.After == b.After) {
-				return true
+		for _, lines := range [...][]Key{f[i].Removed, f[i].Added} {
+			for _, k := range lines {
+				has[k>>58] |= 1 << (k >> 52 % 64)
 			}
 		}
 	}
-	return false
+	shared := 0
+	for i := range other {
+		for _, lines := range [...][]Key{other[i].Removed, other[i].Added} {
+			for _, k := range lines {
+				shared += int(has[k>>58] >> (k >> 52 % 64) & 1)
+			}
+		}
+	}
+	return 2*shared >= other.Size()
 }

@@ -8,9 +8,6 @@ import (
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
-// Compared reports whether a change to a code file can hold a fix, or undo one.
-func Compared(c git.Change) bool { return c.OldID != c.ID && undo.Guards(c.Path) }
-
 // BlobIDs lists the objects to ask for before NextEdits.
 func BlobIDs(changes []git.Change) []string {
 	var ids []string
@@ -26,6 +23,10 @@ func BlobIDs(changes []git.Change) []string {
 
 // NextEdits takes the contents of changed files. It leaves out those that are binary or too large.
 func NextEdits(objects *git.Objects, changes []git.Change) ([]undo.Edit, error) {
+	return nextEdits(objects.Next, changes)
+}
+
+func nextEdits(next func(limit int64) (git.Object, error), changes []git.Change) ([]undo.Edit, error) {
 	var edits []undo.Edit
 	for _, c := range changes {
 		var sides [2]string
@@ -38,7 +39,7 @@ func NextEdits(objects *git.Objects, changes []git.Change) ([]undo.Edit, error) 
 			if git.IsZero(id) {
 				continue
 			}
-			blob, err := objects.Next(undo.MaxFile)
+			blob, err := next(undo.MaxFile)
 			if err != nil {
 				return nil, err
 			}

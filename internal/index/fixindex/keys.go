@@ -26,6 +26,9 @@ func commitKey(id string) uint64   { return key("commit", id[:gate.ShortID]) }
 func revertOfKey(id string) uint64 { return key("revert of", id[:gate.ShortID]) }
 func nameKey(words string) uint64  { return key("name", words) }
 
+// markersKey finds the links with a marker that named nothing in its own log.
+func markersKey() uint64 { return key("markers", "") }
+
 // completeKey finds a link that has all that a logged fix needs.
 func completeKey(id string) uint64 {
 	if len(id) < LongID {
@@ -49,7 +52,7 @@ func (l *link) keys() []uint64 {
 		}
 	}
 	for _, marker := range l.Markers {
-		keys = append(keys, nameKey(entry.Key(marker)))
+		keys = append(keys, nameKey(entry.Key(marker)), markersKey())
 	}
 	for _, ref := range l.Entries {
 		keys = append(keys, nameKey(entry.Key(ref.Area)))
@@ -73,17 +76,17 @@ func appendHashes(keys []uint64, hashes ...uint64) []uint64 {
 	return keys
 }
 
-// appendEntryKeys adds the keys of every link that could name the entry.
+// appendEntryKeys adds the keys of the links that are bound to the entry.
 func appendEntryKeys(keys []uint64, e *entry.Entry) []uint64 {
-	keys = append(appendAreaKeys(keys, e.Area), nameKey(e.ID()))
+	keys = append(keys, nameKey(entry.Key(e.Area)))
 	for _, id := range e.CommitIDs() {
 		keys = append(keys, commitKey(id))
 	}
 	return appendHashes(keys, gate.TextKey(e.Error), gate.TextKey(e.Cause))
 }
 
-// appendAreaKeys adds the key of an AREA and of each run of its words, any of which a marker may be.
-func appendAreaKeys(keys []uint64, area string) []uint64 {
+// appendMarkerKeys adds the key of an AREA and of each run of its words, any of which a marker may be.
+func appendMarkerKeys(keys []uint64, area string) []uint64 {
 	whole := entry.Key(area)
 	words := strings.Fields(whole)
 	words = words[:min(len(words), maxAreaWords)]

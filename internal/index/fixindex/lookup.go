@@ -3,6 +3,7 @@ package fixindex
 // This file answers questions about the links.
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -77,12 +78,25 @@ func (x *Index) Related(ctx context.Context, commit string, log entry.Log, links
 		if err != nil {
 			return nil, err
 		}
-		for _, e := range append(gate.NewHistory(plain(found), log).Entries(), entries...) {
+		// Most indexes have no unbound marker, and an entry has dozens of keys for them.
+		older, oldErr := x.old.Find(nil, markersKey())
+		recent, newErr := x.new.Find(nil, markersKey())
+		if err := cmp.Or(oldErr, newErr); err != nil {
+			return nil, err
+		}
+		unbound := len(older)+len(recent) > 0 || x.lazy != nil
+		if len(found) > 0 {
+			entries = append(gate.NewHistory(plain(found), log).Entries(), entries...)
+		}
+		for _, e := range entries {
 			keys = appendEntryKeys(keys, e)
+			if unbound {
+				keys = append(appendMarkerKeys(keys, e.Area), nameKey(e.ID()))
+			}
 		}
 		for _, l := range found {
 			for _, ref := range l.Entries {
-				keys = appendAreaKeys(keys, ref.Area) // what the entry was called then
+				keys = appendMarkerKeys(keys, ref.Area) // what the entry was called then
 			}
 		}
 		return x.withReverts(ctx, commit, keys)
@@ -113,8 +127,8 @@ func (x *Index) withReverts(ctx context.Context, commit string, keys []uint64) (
 			if l.Reverts != "" {
 				next(commitKey(l.Reverts))
 			}
-			for _, path := range l.Files {
-				next(revertKey(path)) // a revert of a rebased commit names another id
+			for i := 0; i < len(l.Fix) && !l.Revert; i++ {
+				next(revertKey(l.Fix[i].Path)) // a revert of a rebased commit names another id
 			}
 		}
 	}

@@ -35,9 +35,14 @@ const (
 
 // read fills links in, and drops those that turn out to say nothing. Lazily, it reads only which files they change.
 func (x *Index) read(ctx context.Context, links []*link, lazily bool) ([]*link, error) {
-	if err := x.readFiles(ctx, links); err != nil {
+	links, remote, err := x.atHand(ctx, links)
+	if err == nil {
+		err = x.readFiles(ctx, links)
+	}
+	if err != nil {
 		return nil, x.unfetched(err)
 	}
+	links = append(links, remote...)
 	links = slices.DeleteFunc(links, func(l *link) bool { return len(l.Files) == 0 && l.idle() })
 	if lazily {
 		return links, nil
@@ -48,7 +53,7 @@ func (x *Index) read(ctx context.Context, links []*link, lazily bool) ([]*link, 
 	if err := x.bind(links); err != nil {
 		return nil, x.unfetched(err)
 	}
-	links = slices.DeleteFunc(links, func(l *link) bool { return l.idle() && (!l.Past || (l.changesLog && len(l.Files) == 0)) })
+	links = slices.DeleteFunc(links, func(l *link) bool { return l.idle() && !l.Past })
 	if err := x.readLines(ctx, links); err != nil {
 		return nil, err
 	}
@@ -69,7 +74,6 @@ func (x *Index) readFiles(ctx context.Context, links []*link) error {
 			commits := make([]*git.Commit, len(part))
 			for i, l := range part {
 				commits[i] = l.commit
-				l.commit.Changes = nil
 			}
 			err := x.repo.FillChanges(ctx, commits)
 			kinds := map[string]fileKind{}
@@ -166,8 +170,9 @@ func (x *Index) readLines(ctx context.Context, links []*link) error {
 	var mu sync.Mutex
 	done := 0
 	work := func(objects *git.Objects) error {
+		var room []byte
 		for n := next.Add(1); n <= int64(len(batches)); n = next.Add(1) {
-			if err := readBatch(objects, batches[n-1]); err != nil {
+			if err := readBatch(objects, batches[n-1], &room); err != nil {
 				return err
 			}
 			mu.Lock()
@@ -192,14 +197,17 @@ func (x *Index) readLines(ctx context.Context, links []*link) error {
 	return group.Wait()
 }
 
-func readBatch(objects *git.Objects, links []*link) error {
+// readBatch reads each commit's files into the same room, which spares collecting a gigabyte on a long history.
+func readBatch(objects *git.Objects, links []*link, room *[]byte) error {
+	next := func(limit int64) (git.Object, error) { return objects.NextIn(room, limit) }
 	var ids []string
 	for _, l := range links {
 		ids = append(ids, BlobIDs(l.commit.Changes)...)
 	}
 	objects.Ask(ids...)
 	for _, l := range links {
-		edits, err := NextEdits(objects, l.commit.Changes)
+		*room = (*room)[:0]
+		edits, err := nextEdits(next, l.commit.Changes)
 		if err != nil {
 			return err
 		}
@@ -209,7 +217,7 @@ func readBatch(objects *git.Objects, links []*link) error {
 			}
 		}
 		for i := range l.Tests {
-			l.Tests[i].Name = strings.Clone(l.Tests[i].Name) // or the whole file would stay in memory
+			l.Tests[i].Name = strings.Clone(l.Tests[i].Name) // it points into the room
 		}
 		l.Fix = undo.NewFix(slices.DeleteFunc(edits, func(e undo.Edit) bool { return l.complete && !undo.Guards(e.Path) }))
 		l.describe()

@@ -7,10 +7,10 @@ import (
 	"context"
 	"path"
 	"slices"
+	"sort"
 	"strings"
+	"sync"
 	"unicode/utf8"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
@@ -40,11 +40,10 @@ func (x *Index) ExtendTo(ctx context.Context, head *git.Commit) error {
 		case known(head.ID), len(head.Parents) != 1, !known(head.Parent()), !utf8.ValidString(head.Message):
 			return x.extend(ctx)
 		}
-		logs, err := x.logIDs([]string{head.ID, head.Parent()})
-		if err != nil {
-			return err
-		}
-		return x.take(ctx, []*git.Commit{head}, map[string]bool{head.ID: logs[0] != logs[1]})
+		return x.take(ctx, []*git.Commit{head}, func() (map[string]bool, error) {
+			logs, err := x.logIDs([]string{head.ID, head.Parent()})
+			return map[string]bool{head.ID: err == nil && logs[0] != logs[1]}, err
+		})
 	})
 }
 
@@ -65,34 +64,57 @@ func (x *Index) extend(ctx context.Context) error {
 	for _, id := range x.state.tips {
 		revs = append(revs, "^"+id)
 	}
-	var changesLog map[string]bool
-	var group errgroup.Group
-	group.Go(func() (err error) {
-		changesLog, err = x.logChanges(ctx, revs)
-		return err
-	})
 	// A scanned tip may have been pruned.
 	commits, err := x.repo.Commits(ctx, revs, "--ignore-missing", "--topo-order", "--reverse")
-	if waitErr := group.Wait(); err != nil || waitErr != nil {
-		return x.unfetched(cmp.Or(err, waitErr))
+	if err != nil {
+		return err
 	}
-	return x.take(ctx, commits, changesLog)
+	return x.take(ctx, commits, func() (map[string]bool, error) { return x.logChanges(ctx, revs, commits) })
 }
 
 // catchesUp reports whether this run reads the past fixes that hooks left for later.
 func (x *Index) catchesUp() bool { return x.state.unread > 0 && x.Depth != Logged && x.lazy == nil }
 
 // logChanges lists the commits that change the log. One of them may make an entry FIXED with no word in its message.
-func (x *Index) logChanges(ctx context.Context, revs []string) (map[string]bool, error) {
-	if x.treeless(ctx) {
+func (x *Index) logChanges(ctx context.Context, revs []string, commits []*git.Commit) (map[string]bool, error) {
+	if len(commits) == 0 || x.treeless(ctx) {
 		return nil, nil // each commit would be a request to the remote
 	}
-	ids, err := x.repo.Changing(ctx, revs, x.policy.Log.File, x.policy.Log.Dir())
+	start, err := x.beforeLog(commits)
+	if err != nil {
+		return nil, err
+	}
+	ids, err := x.repo.Changing(ctx, append(slices.Clip(revs), start...), x.policy.Log.File, x.policy.Log.Dir())
 	changes := make(map[string]bool, len(ids))
 	for _, id := range ids {
 		changes[id] = true
 	}
 	return changes, err
+}
+
+// beforeLog gives a revision that leaves out the commits from before the log first changed, which in a long
+// history are most. It finds that commit by bisecting the main line, as a log does not return to how it began.
+func (x *Index) beforeLog(commits []*git.Commit) (revs []string, err error) {
+	if len(commits) < manyFixes {
+		return nil, nil
+	}
+	var line []string // oldest first
+	for i, want := len(commits)-1, commits[len(commits)-1].ID; i >= 0; i-- {
+		if commits[i].ID == want {
+			line, want = append(line, want), commits[i].Parent()
+		}
+	}
+	slices.Reverse(line)
+	changed := sort.Search(len(line), func(i int) bool {
+		ids, readErr := x.logIDs([]string{line[0], line[i]})
+		err = cmp.Or(err, readErr)
+		return err != nil || ids[0] != ids[1]
+	})
+	// The first of the line may have changed the log itself, unless it is a root.
+	if first := commits[slices.IndexFunc(commits, func(c *git.Commit) bool { return c.ID == line[0] })]; err != nil || len(first.Parents) > 0 {
+		return nil, err
+	}
+	return []string{"^" + line[changed-1]}, nil
 }
 
 // logID stands for one version of the log: the ids of its main file and of its folder.
@@ -118,22 +140,37 @@ func (x *Index) logIDs(commits []string) ([]logID, error) {
 }
 
 // take adds commits, parents first, to the graph. It reads as many of their fixes as Depth asks for.
-func (x *Index) take(ctx context.Context, commits []*git.Commit, changesLog map[string]bool) error {
+func (x *Index) take(ctx context.Context, commits []*git.Commit, logChanges func() (map[string]bool, error)) error {
 	if err := x.loadGraph(); err != nil {
 		return err
 	}
 	// An error leaves the index as it was, so that a partial clone can go on with what it has.
 	grown := &graph{x.graph.old, slices.Clone(x.graph.new)}
-	links := candidates(grown, commits, changesLog)
-	isPast := func(l *link) bool { return !l.complete && !l.Revert }
+	// Git lists the commits that change the log while the messages are read.
+	var links []*link
+	var reading sync.WaitGroup
+	reading.Go(func() { links = candidates(grown, commits) })
+	var changesLog map[string]bool
+	var err error
+	if logChanges != nil {
+		changesLog, err = logChanges()
+	}
+	reading.Wait()
+	if err != nil {
+		return x.unfetched(err)
+	}
+	links = slices.DeleteFunc(links, func(l *link) bool {
+		if changesLog[l.Commit] {
+			l.changesLog, l.unbound, l.complete = true, true, true
+		}
+		return !l.complete && !l.Past
+	})
+	isPast := func(l *link) bool { return !l.complete }
 	past := slices.DeleteFunc(slices.Clone(links), func(l *link) bool { return !isPast(l) })
 	catchesUp := x.catchesUp()
-	switch {
-	case len(past) > 0 && x.Partial():
-		links, past = slices.DeleteFunc(links, isPast), nil
-	case x.Depth == Logged && len(past) > fewPast:
+	if x.Depth == Logged && len(past) > fewPast {
 		links = slices.DeleteFunc(links, isPast)
-	default:
+	} else {
 		past = nil
 	}
 	if catchesUp {
@@ -144,7 +181,7 @@ func (x *Index) take(ctx context.Context, commits []*git.Commit, changesLog map[
 		links = append(earlier, links...)
 	}
 	lazily := x.lazy != nil || (x.Depth == ByFile && len(links) > manyFixes)
-	links, err := x.read(ctx, links, lazily)
+	links, err = x.read(ctx, links, lazily)
 	if err != nil {
 		return err
 	}
@@ -178,8 +215,8 @@ func (x *Index) nextTips(scanned []*git.Commit) []string {
 	return tips
 }
 
-// candidates adds the commits that are new to a graph, and returns those that may be fixes or take one out.
-func candidates(g *graph, commits []*git.Commit, changesLog map[string]bool) []*link {
+// candidates adds the commits that are new to a graph, and returns all but the merges with their messages read.
+func candidates(g *graph, commits []*git.Commit) []*link {
 	position := g.position
 	var positions map[uint64]int
 	if len(commits) > 1 {
@@ -204,25 +241,23 @@ func candidates(g *graph, commits []*git.Commit, changesLog map[string]bool) []*
 			positions[number(c.ID)] = at + 1
 		}
 		if len(c.Parents) <= 1 {
-			links[i] = &link{position: at, commit: c, changesLog: changesLog[c.ID]}
+			links[i] = &link{position: at, commit: c}
 		}
 	}
 	parallel.Runs(len(links), 512, func(from, to int) {
 		for i := from; i < to; i++ {
-			if links[i] != nil && !links[i].readMessage() {
-				links[i] = nil
+			if links[i] != nil {
+				links[i].readMessage()
 			}
 		}
 	})
 	return slices.DeleteFunc(links, func(l *link) bool { return l == nil })
 }
 
-// readMessage reports whether the commit is worth reading.
-func (l *link) readMessage() bool {
+func (l *link) readMessage() {
 	l.Link = *gate.LinkOf(l.commit.ID, gate.ParseMessage(l.commit.Message))
-	l.unbound = len(l.Markers) > 0 || l.changesLog
+	l.unbound = len(l.Markers) > 0
 	l.complete = l.unbound || l.Revert
-	return l.complete || l.Past
 }
 
 // linksAt reads the messages of commits that were scanned before. Those that have been pruned are left out.

@@ -21,12 +21,15 @@ type state struct {
 	head string
 	// unread is the number of past fixes that are left for later.
 	unread int
+	// notFetched is true if past fixes were left out, because a partial clone lacks their contents.
+	notFetched bool
 }
 
 func (s *state) layout(c *cache.Codec) {
 	c.Strings(&s.tips)
 	c.String(&s.head)
 	c.Int(&s.unread)
+	c.Bool(&s.notFetched)
 }
 
 func (l *link) layout(c *cache.Codec) {

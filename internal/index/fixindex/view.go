@@ -97,7 +97,7 @@ func (v *View) Close() {
 }
 
 // Partial reports whether past fixes were left out, because the clone would have to fetch them.
-func (v *View) Partial() bool { return v.x != nil && v.x.Partial() }
+func (v *View) Partial() bool { return v.x != nil && v.x.state.notFetched }
 
 // Version changes whenever the View could give other answers about the same log. It is empty where there is no fix.
 func (v *View) Version() string {

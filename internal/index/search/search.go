@@ -146,16 +146,11 @@ func (q *Query) wantsPastFixes() bool {
 	return (q.Kind == "" || q.Kind == record.Fix) && q.Status == "" && q.Agent == "" && len(q.Tags) == 0
 }
 
-// openHistory reads only as much as the query can use, and fetches nothing for a partial clone.
+// openHistory reads only as much as the query can use.
 func (q *Query) openHistory(ctx context.Context, p *project.Project) (h history) {
 	if q.offline || q.Kind == record.Work || q.Kind == record.Decision {
 		return history{View: &fixindex.View{}}
 	}
-	cached := fixindex.Cached(p)
-	if cached.Partial() {
-		return history{View: cached}
-	}
-	cached.Close()
 	depth := fixindex.Logged
 	if q.wantsPastFixes() {
 		depth = fixindex.All

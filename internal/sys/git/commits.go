@@ -85,9 +85,8 @@ func (o Object) Commit() *Commit {
 }
 
 // Changing lists the commits among revs, merges left out, that change the paths.
-// It looks no further back than the commit that first had one of them.
 func (r Repo) Changing(ctx context.Context, revs []string, paths ...string) ([]string, error) {
-	args := []string{"rev-list", "--ignore-missing", "--full-history", "--remove-empty", "--no-merges", "--stdin", "--"}
+	args := []string{"rev-list", "--ignore-missing", "--full-history", "--no-merges", "--stdin", "--"}
 	for _, path := range paths {
 		args = append(args, ":(top,literal)"+path)
 	}

@@ -70,7 +70,10 @@ func (o *Objects) Ask(names ...string) {
 }
 
 // Next returns the next object that was asked for.
-func (o *Objects) Next(limit int64) (Object, error) {
+func (o *Objects) Next(limit int64) (Object, error) { return o.NextIn(new([]byte), limit) }
+
+// NextIn is Next that appends the object's Data to room, which a caller who reads many can use again.
+func (o *Objects) NextIn(room *[]byte, limit int64) (Object, error) {
 	header, err := o.out.ReadString('\n')
 	if err != nil {
 		return Object{}, o.failed(err)
@@ -88,7 +91,12 @@ func (o *Objects) Next(limit int64) (Object, error) {
 	}
 	unread := obj.Size + 1 // with the line end after it
 	if obj.Size <= limit {
-		obj.Data, unread = make([]byte, obj.Size), 1
+		if *room == nil || int64(cap(*room)-len(*room)) < obj.Size {
+			*room = make([]byte, 0, obj.Size+2*int64(cap(*room))) // what it held stays where it is
+		}
+		start, end := len(*room), len(*room)+int(obj.Size)
+		*room = (*room)[:end]
+		obj.Data, unread = (*room)[start:end:end], 1
 		_, err = io.ReadFull(o.out, obj.Data)
 	} else {
 		start, _ := o.out.Peek(int(min(obj.Size, 8000))) // a failure shows below
@@ -130,6 +138,16 @@ func (o *Objects) Close() {
 	_, _ = o.in.Close(), o.raw.Close()
 	// What it had to say was said through Next, and its exit is not worth waiting for.
 	go func() { _ = o.cmd.Wait() }()
+}
+
+// Present says which of the blobs this clone has. A partial clone fetches none of the others.
+func (r Repo) Present(ctx context.Context, ids []string) (map[string]bool, error) {
+	out, err := r.Input(ctx, revList(ids), "rev-list", "--objects", "--no-object-names", "--missing=allow-any", "--ignore-missing", "--stdin")
+	present := map[string]bool{}
+	for id := range strings.FieldsSeq(string(out)) {
+		present[id] = true
+	}
+	return present, err
 }
 
 // Blob is a regular file in a tree or in the index.
