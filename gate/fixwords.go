@@ -33,7 +33,7 @@ var english = []struct {
 		leak leaks leaking leaked hang hangs hanging freezes stuck overflow underflow corrupt corrupted corrupts corruption
 		panic panics race accidentally mistakenly workaround work+around properly correctly flaky
 		doesn't does+not didn't did+not won't not+working not+work not+being null+check issue+with issue+when`},
-	{opening, `correct corrected corrects correcting repair repaired repairs resolve resolved resolves solve solved solves
+	{opening, `correct corrected corrects correcting correction repair repaired repairs resolve resolved resolves solve solved solves
 		prevent prevents prevented guard+against protect+against unbreak add+missing added+missing`},
 	{newWork, `add adds added adding implement implements implemented implementing introduce introduces introduced new initial
 		support supports allow allows create created enable provide expose feature
@@ -41,9 +41,9 @@ var english = []struct {
 		deprecate document clarify mention note test tests bump upgrade upgraded release start`},
 	{harmless, `fixed+size fixed+width fixed+length fixed+point fixed+number fixed+rate fixed+delay a+fixed quick+fix quick+fixes
 		regression+test regression+tests linear+regression logistic+regression crash+report crash+reports crash+reporting crash+reporter
-		bug+report bug+reports bug+tracker race+detector doesn't+need doc+fix doc+fixes`},
+		bug+report bug+reports bug+tracker race+detector doesn't+need doc+fix doc+fixes we+fixed for+fixing`},
 	{wording, `typo typos spelling misspells misspelling misspellings misspelled grammar wording punctuation javadoc javadocs docstring docstrings
-		godoc readme readme.md changelog docs documentation copyright checkstyle findbugs gofmt rubocop flake8 eslint clippy pep8 ruff mypy pyright`},
+		godoc readme readme.md changelog docs documentation copyright checkstyle findbugs gofmt rubocop flake8 eslint clippy cpplint pylint pyflakes coverity pep8 ruff mypy pyright`},
 	{layout, `format formatting whitespace indent indentation style styles lint linter linting comment comments doc link links
 		warning warnings typing types type+hints annotation annotations imports`},
 	{filler, `a an the some few minor small more up code coding broken dead compiler compile build trailing
@@ -66,7 +66,7 @@ var otherLanguages = sync.OnceValue(func() []foreignWords {
 		},
 		{
 			fixing,
-			strings.Fields(`corrig corrij correg correcci arregl solucion correç correca consert correctif correction répar résou
+			strings.Fields(`corrig corrij correg correcci arregl solucion correç correca consert correctif répar résou
 				beheb behob fehlerbeheb fehlerkorr korrig korrektur gefixt repari исправ почин пофикс багфикс устран`),
 			strings.Fields(`修复 修復 修正 修补 纠正 解决 解決 不具合 バグ 解消 を直`),
 		},

@@ -86,6 +86,9 @@ func (s subject) cosmetic(words []string) bool {
 	if find(words, wording) != "" || find([]string{s.kind, s.scope}, wording|layout) != "" && s.scope != "comments" {
 		return true
 	}
+	if len(words) > 0 && among(words[len(words)-1], "warning warnings") {
+		return true
+	}
 	// "Fix formatting" is cosmetic, where "fix date formatting" and "fix whitespace handling" are not.
 	about := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return classOf(word)&(fixing|filler|opening) != 0 })
 	return len(about) > 0 && classOf(about[0])&layout != 0 && (len(about) == 1 || among(about[1], "in and for") || classOf(about[1])&layout != 0)

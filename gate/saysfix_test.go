@@ -17,7 +17,7 @@ func TestFixWord(t *testing.T) {
 		"docs: fix a typo": "", "style(css): fix spacing": "", "ci: fix typo in workflow": "", "test: fix flaky test": "",
 		"fixtures: add one": "", "feat: fixed-width columns": "", "Use a fixed size buffer": "", "feat: add a fix": "", "prefix it": "",
 		"Add the --fix flag": "", "Add a regression test": "", "Add a page for broken links": "", "Add export\n\nFixes #12": "",
-		"Fix typo": "", "Use a pool\n\nIt is quicker.\n\nOthers are working on a fix for the crash.": "", "Fix some formatting": "", "refactor: avoid a crash": "", "Export (#9)\n\n* fix lint\n* fix a crash": "",
+		"Fix typo": "", "Fix a few type warnings": "", "Correction du total": "correction", "Use a pool\n\nIt is quicker.\n\nOthers are working on a fix for the crash.": "", "Fix some formatting": "", "refactor: avoid a crash": "", "Export (#9)\n\n* fix lint\n* fix a crash": "",
 		"Revert \"fix: a\"\n\nThis reverts commit abcdef1.": "", "Merge branch 'fix'": "", "[pre-commit.ci] auto fixes from pre-commit.com hooks": "",
 	} {
 		if got := ParseMessage(message).FixWord(); got != want {

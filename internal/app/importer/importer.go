@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
@@ -75,8 +76,9 @@ func Import(ctx context.Context, p *project.Project, paths []string, dryRun bool
 	}
 	place(log, items)
 	var drafts []entry.Values
-	for _, item := range items {
-		if item.Outcome == Added {
+	for i := range items {
+		if item := &items[i]; item.Outcome == Added {
+			item.Date = cmp.Or(item.Date, time.Now().Format(time.DateOnly))
 			drafts = append(drafts, item.Values)
 		}
 	}

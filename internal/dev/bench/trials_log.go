@@ -84,6 +84,7 @@ func logTrials(r *repo) []trial {
 		{name: "add --output", command: r.errlog("Logged ", "add", "--area", addedArea, "--cause", addedCause, "--output", "-").fed(failureOutput).writing()},
 		{name: "search, after an add", command: search.following("add", "--area", addedArea+" "+unique, "--error", addedError, "--cause", addedCause)},
 		{name: "resolve", command: r.errlog("Resolved ", "resolve", stagedArea, "--fix", addedFix).writing()},
+		r.importing(),
 		{name: "reopen", command: r.errlog("Reopened ", "reopen", probeArea).writing()},
 		{name: "edit", command: r.errlog("Edited ", "edit", probeArea, "--lesson", addedFix).writing()},
 		{name: "lessons --apply", command: r.errlog("rules.txt", "lessons", "--apply").leaves("rules.txt", "errlog-lessons:begin")},
@@ -109,6 +110,16 @@ func (r *repo) proveTrial() trial {
 	c := r.errlog("Proved ", "prove", stagedArea, "--runs", "1", "--", "sh", "tests/fixed.sh").writing()
 	c.before = func(*command) { r.write("tests/fixed.sh", "! git diff --quiet HEAD -- "+probeFile+"\n") }
 	return trial{name: "prove, less its test", command: c}
+}
+
+func (r *repo) importing() trial {
+	var bugs strings.Builder
+	for _, e := range newWriter(4).entries(100) {
+		fmt.Fprintf(&bugs, "### 2021-01-02 - imported %s\n- **Issue**: %s\n- **Root Cause**: %s\n\n", e.Area, e.Error, e.Cause)
+	}
+	c := r.errlog("Added 100 entries", "import", "bugs.md").writing()
+	c.before = func(*command) { r.write("bugs.md", bugs.String()) }
+	return trial{name: "import, 100 bugs", command: c}
 }
 
 func (r *repo) search() trial {

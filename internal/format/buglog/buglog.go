@@ -3,9 +3,12 @@
 package buglog
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
 )
 
 // Part is what a labelled piece of text is about.
@@ -44,13 +47,28 @@ type Bug struct {
 	Text   [parts]string
 }
 
-// add appends text to a part, since several labels may feed one.
-func (b *Bug) add(part Part, text string) {
-	text = strings.TrimSpace(text)
-	if part == ignored || text == "" || strings.Contains(b.Text[part], text) {
-		return
+// pieces gathers a bug's texts, since several labels may feed one part.
+type pieces [parts][]string
+
+func (p *pieces) add(part Part, text string) {
+	if text := strings.TrimSpace(text); part != ignored && text != "" {
+		p[part] = append(p[part], text)
 	}
-	b.Text[part] = strings.TrimPrefix(b.Text[part]+"\n"+text, "\n")
+}
+
+func (p *pieces) join() (texts [parts]string) {
+	for part := range p {
+		texts[part] = strings.Join(slices.Compact(p[part]), "\n")
+	}
+	return texts
+}
+
+// uncoloured takes a terminal's codes out of pasted output.
+func uncoloured(s string) string {
+	if !strings.Contains(s, "\x1b") {
+		return s
+	}
+	return ansi.Strip(s)
 }
 
 // labels gives each part's labels, in lower case and parted by commas.

@@ -32,6 +32,7 @@ func TestMarkdownAsPeopleTypeIt(t *testing.T) {
 		"labels as headings":  strings.NewReplacer("- **", "### ", "**: ", "\n"),
 		"labels at one level": strings.NewReplacer("- **", "## ", "**: ", "\n"),
 		"emoji":               strings.NewReplacer("- **", "### 🔍 ", "**: ", "\n"),
+		"colours":             strings.NewReplacer("- **", "\x1b[31m- **", "much", "much\x1b[0m"),
 		"closing hashes":      strings.NewReplacer("off\n", "off ##\n"),
 		"Chinese":             strings.NewReplacer("Issue**: ", "问题**：", "Root Cause**: ", "原因**："),
 	} {

@@ -24,14 +24,14 @@ func JSON(src string) ([]Bug, error) {
 	}
 	var bugs []Bug
 	for _, item := range list.Array() {
-		b := Bug{ID: item.Get("id").String()}
+		var found pieces
 		for key, value := range item.ForEach {
 			part, _ := partOf(key.String())
 			for _, text := range value.Array() {
-				b.add(part, text.String())
+				found.add(part, uncoloured(text.String()))
 			}
 		}
-		bugs = append(bugs, b)
+		bugs = append(bugs, Bug{ID: item.Get("id").String(), Text: found.join()})
 	}
 	return bugs, nil
 }

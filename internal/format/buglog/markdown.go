@@ -17,7 +17,7 @@ func Markdown(src string) []Bug {
 	frontEnd := frontMatter(src)
 	for line := range strings.Lines(src) {
 		r.line++
-		switch text := strings.TrimRight(line, " \t\n"); {
+		switch text := strings.TrimRight(uncoloured(line), " \t\n"); {
 		case at < frontEnd:
 			r.front(text)
 		case !code.Covers(at):
@@ -40,6 +40,7 @@ type reader struct {
 	line int
 
 	bug      Bug
+	pieces   pieces
 	level    int  // of the bug's heading, or 0
 	labelled bool // it has a label that says what went wrong or what was done
 	ruled    bool // a rule, such as ---, is the last thing seen
@@ -53,7 +54,7 @@ type reader struct {
 
 // open ends the part that is being read, and starts another.
 func (r *reader) open(part Part, level int, text string) {
-	r.bug.add(r.part, strings.Join(r.text, "\n"))
+	r.pieces.add(r.part, strings.Join(r.text, "\n"))
 	r.part, r.partLevel, r.text = part, level, []string{text}
 	r.labelled = r.labelled || part > Intro && part < Files
 }
@@ -62,9 +63,10 @@ func (r *reader) open(part Part, level int, text string) {
 func (r *reader) finish() {
 	r.open(Intro, 0, "")
 	if r.labelled || r.bug.Marked {
+		r.bug.Text = r.pieces.join()
 		r.bugs = append(r.bugs, r.bug)
 	}
-	r.bug, r.labelled = Bug{Line: r.line}, false
+	r.bug, r.pieces, r.labelled = Bug{Line: r.line}, pieces{}, false
 }
 
 // frontMatter returns the length of the front matter, or 0.
@@ -132,8 +134,8 @@ func (r *reader) heading(level int, title string) {
 	switch inside := level > r.level && (r.labelled || r.bug.Marked); {
 	case r.document && level == 1:
 		r.open(Intro, 0, "")
-		if r.bug.Text[Title] == "" {
-			r.bug.add(Title, title)
+		if len(r.pieces[Title]) == 0 {
+			r.pieces.add(Title, title)
 		}
 	case isLabel && !next.Marked && (value == "" && level > 1 || inside):
 		r.openLabel(part, level, value)
@@ -141,6 +143,8 @@ func (r *reader) heading(level int, title string) {
 		r.finish()
 		next.Line = r.line
 		r.bug, r.level = next, level
+		r.pieces.add(Title, next.Text[Title])
+		r.pieces.add(Date, next.Text[Date])
 	case r.partLevel > 0 && level > r.partLevel:
 		r.text = append(r.text, title)
 	default:
@@ -178,7 +182,7 @@ func (r *reader) label(line string) bool {
 // openLabel starts a part. After a rule, a date or a summary that comes too late starts a bug whose heading is missing.
 func (r *reader) openLabel(part Part, level int, value string) {
 	r.open(ignored, 0, "")
-	if r.ruled && !r.document && (part == Date || part == Summary) && r.bug.Text[Summary]+r.bug.Text[Output] != "" {
+	if r.ruled && !r.document && (part == Date || part == Summary) && len(r.pieces[Summary])+len(r.pieces[Output]) > 0 {
 		r.finish()
 	}
 	r.open(part, level, strings.TrimSpace(value))
