@@ -71,6 +71,17 @@ func (h *History) MissesEntries() bool { return h.lost }
 // Entries lists the entries that the links name, some more than once.
 func (h *History) Entries() []*entry.Entry { return slices.Concat(h.entries...) }
 
+// Named yields each link with each entry that it names, whether it fixed that or took a fix out.
+func (h *History) Named(yield func(*Link, *entry.Entry) bool) {
+	for i, l := range h.links {
+		for _, e := range h.entries[i] {
+			if !yield(l, e) {
+				return
+			}
+		}
+	}
+}
+
 // Naming lists the links that name an entry, fixes or not, oldest first.
 func (h *History) Naming(e *entry.Entry) []*Link {
 	var links []*Link
@@ -94,12 +105,28 @@ func (h *History) Fixes(keep func(*Link) bool) []Fix {
 				fixes = append(fixes, Fix{l, e, h.takenOut(i, h.naming[entry.Key(e.Area)])})
 			}
 		}
-		// A commit whose entry was removed is no past fix: removing it was a decision.
-		if l.Past && len(l.Fix) > 0 && len(h.entries[i])+len(l.Entries) == 0 {
+		if h.isPast(i) {
 			fixes = append(fixes, Fix{l, nil, h.takenOut(i, nil)})
 		}
 	}
 	return fixes
+}
+
+// PastFixes lists the past fixes that hold, oldest first. With keep, it lists only some.
+func (h *History) PastFixes(keep func(*Link) bool) []*Link {
+	var past []*Link
+	for i, l := range h.links {
+		if h.isPast(i) && (keep == nil || keep(l)) && h.takenOut(i, nil) == nil {
+			past = append(past, l)
+		}
+	}
+	return past
+}
+
+// isPast is false of a commit whose entry was removed: removing it was a decision.
+func (h *History) isPast(i int) bool {
+	l := h.links[i]
+	return l.Past && len(l.Fix) > 0 && len(h.entries[i])+len(l.Entries) == 0
 }
 
 // isFix tells a fix from a commit that took one out, which has the same marker.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/index/record"
@@ -52,21 +53,26 @@ func (m *Memory) fixedIn(ctx context.Context, subjects []subject, depth fixindex
 			return path == s.name || s.folder && (s.name == "." || strings.HasPrefix(path, s.name+"/"))
 		})
 	}
-	fixes, err := m.records.FixesIn(ctx, m.history(ctx, depth), names, in)
+	view := m.history(ctx, depth)
+	if view.Version() == "" {
+		return fixed{}
+	}
+	lookUp := view.NamesIn
+	if depth == fixindex.All {
+		lookUp = view.HistoryIn
+	}
+	history, err := m.records.History(func(log entry.Log) (*gate.History, error) { return lookUp(ctx, log, names) })
 	m.warn(err)
 	found := fixed{files: map[int][]string{}}
-	for _, f := range fixes {
-		if f.Entry == nil {
-			if f.TakenOut == nil {
-				found.past = append(found.past, f.Link)
-			}
-			continue
-		}
-		for _, path := range f.Files {
-			if in(path) && !slices.Contains(found.files[f.Entry.Line], path) {
-				found.files[f.Entry.Line] = append(found.files[f.Entry.Line], path)
+	for l, e := range history.Named {
+		for _, path := range l.Files {
+			if in(path) && !slices.Contains(found.files[e.Line], path) {
+				found.files[e.Line] = append(found.files[e.Line], path)
 			}
 		}
+	}
+	if depth == fixindex.All {
+		found.past = history.PastFixes(func(l *gate.Link) bool { return slices.ContainsFunc(l.Files, in) })
 	}
 	return found
 }

@@ -33,7 +33,8 @@ type Memory struct {
 	p       *project.Project
 	records *record.Set
 	renames func() renames
-	view    *fixindex.View // nil until history opens it
+	view    *fixindex.View  // nil until history opens it
+	onDisk  map[string]bool // what exists has found
 	// outcomes is addOutcomes, for the records that are about to be shown.
 	outcomes func([]hit)
 }
@@ -93,6 +94,14 @@ func fixedPart(pattern string) string {
 }
 
 func (m *Memory) exists(name string) bool {
-	_, err := os.Lstat(m.p.Files.Path(name))
-	return err == nil
+	if m.onDisk == nil {
+		m.onDisk = map[string]bool{}
+	}
+	exists, known := m.onDisk[name]
+	if !known {
+		_, err := os.Lstat(m.p.Files.Path(name))
+		exists = err == nil
+		m.onDisk[name] = exists
+	}
+	return exists
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/index/cache"
 )
 
-// A segment's rows are its state, its part of the graph, and then its links.
+// A segment's rows are its state, its part of the graph, and then two for each link: its head and the rest.
 const (
 	stateRow = iota
 	graphRow
@@ -32,14 +32,10 @@ func (s *state) layout(c *cache.Codec) {
 	c.Bool(&s.notFetched)
 }
 
-func (l *link) layout(c *cache.Codec) {
+// head is what says which entries a link names, and in which files. The hook before an edit reads no more.
+func (l *link) head(c *cache.Codec) {
 	c.Int(&l.position)
-	for _, s := range [...]*string{&l.Commit, &l.Subject, &l.Body, &l.Date, &l.Issue, &l.Reverts} {
-		c.String(s)
-	}
-	for _, flag := range [...]*bool{&l.complete, &l.Past, &l.Revert, &l.Squash} {
-		c.Bool(flag)
-	}
+	c.String(&l.Commit)
 	c.Strings(&l.Markers)
 	c.Strings(&l.Files)
 	for i := range cache.Len(c, &l.Entries) {
@@ -52,6 +48,15 @@ func (l *link) layout(c *cache.Codec) {
 		c.Int(&ref.Seen)
 		c.Bool(&ref.Fixed)
 		c.Bool(&ref.Unmarked)
+	}
+}
+
+func (l *link) rest(c *cache.Codec) {
+	for _, s := range [...]*string{&l.Subject, &l.Body, &l.Date, &l.Issue, &l.Reverts} {
+		c.String(s)
+	}
+	for _, flag := range [...]*bool{&l.complete, &l.Past, &l.Revert, &l.Squash} {
+		c.Bool(flag)
 	}
 	for i := range cache.Len(c, &l.Fix) {
 		h := &l.Fix[i]
@@ -77,6 +82,8 @@ func (l *link) layout(c *cache.Codec) {
 type segment struct {
 	*cache.File
 	read map[int]*link
+	// headsOnly is set while nothing else of the links is needed.
+	headsOnly bool
 }
 
 func newSegment(identity string, s state, nodes []byte, links []*link) segment {
@@ -88,11 +95,12 @@ func newSegment(identity string, s state, nodes []byte, links []*link) segment {
 		for _, k := range l.keys() {
 			pointers = append(pointers, cache.Pointer{Key: k, Row: len(rows)})
 		}
-		var c cache.Codec
-		l.layout(&c)
-		rows = append(rows, c.Row)
+		var head, rest cache.Codec
+		l.head(&head)
+		l.rest(&rest)
+		rows = append(rows, head.Row, rest.Row)
 	}
-	return segment{cache.New(identity, rows, pointers), map[int]*link{}}
+	return segment{File: cache.New(identity, rows, pointers), read: map[int]*link{}}
 }
 
 // openSegment empties a file whose state cannot be read.
@@ -105,7 +113,7 @@ func openSegment(f *cache.File) (segment, state) {
 		f.Close()
 		s = state{}
 	}
-	return segment{f, map[int]*link{}}, s
+	return segment{File: f, read: map[int]*link{}}, s
 }
 
 func (s segment) nodes() ([]byte, error) {
@@ -129,7 +137,7 @@ func (s segment) appendFound(links []*link, keys []uint64) (_ []*link, err error
 
 func (s segment) appendAll(links []*link) ([]*link, error) {
 	var rows []int
-	for i := firstLinkRow; i < s.Len(); i++ {
+	for i := firstLinkRow; i < s.Len(); i += 2 {
 		rows = append(rows, i)
 	}
 	return s.appendRows(links, rows)
@@ -138,11 +146,12 @@ func (s segment) appendAll(links []*link) ([]*link, error) {
 func (s segment) appendRows(links []*link, rows []int) ([]*link, error) {
 	for _, i := range rows {
 		if s.read[i] == nil {
-			row, _ := s.Row(i) // a damaged row is too short
-			c := cache.Reader(row)
 			l := new(link)
-			l.layout(&c)
-			if err := c.Err(); err != nil {
+			err := s.decode(i, l.head)
+			if err == nil && !s.headsOnly {
+				err = s.decode(i+1, l.rest)
+			}
+			if err != nil {
 				return nil, err
 			}
 			s.read[i] = l
@@ -150,4 +159,16 @@ func (s segment) appendRows(links []*link, rows []int) ([]*link, error) {
 		links = append(links, s.read[i])
 	}
 	return links, nil
+}
+
+func (s segment) decode(i int, layout func(*cache.Codec)) error {
+	row, _ := s.Row(i) // a damaged row is too short
+	c := cache.Reader(row)
+	layout(&c)
+	return c.Err()
+}
+
+// heads is the segment for a look-up that needs only the heads of links.
+func (s segment) heads() segment {
+	return segment{File: s.File, read: map[int]*link{}, headsOnly: true}
 }

@@ -159,6 +159,25 @@ func (v *View) HistoryIn(ctx context.Context, log entry.Log, paths []string) (*g
 	})
 }
 
+// NamesIn is a quicker HistoryIn that serves only History.Named: it cannot tell a fix from what took one out.
+func (v *View) NamesIn(ctx context.Context, log entry.Log, paths []string) (*gate.History, error) {
+	if paths == nil {
+		return v.HistoryIn(ctx, log, nil)
+	}
+	return v.history(ctx, log, func() ([]*gate.Link, error) {
+		return v.x.ask(ctx, func() ([]*link, error) {
+			links, err := v.x.old.heads().appendFound(nil, fileKeys(paths))
+			if err == nil {
+				links, err = v.x.new.heads().appendFound(links, fileKeys(paths))
+			}
+			if err != nil {
+				return nil, err
+			}
+			return v.x.reachedBy(v.tip, latest(links))
+		})
+	})
+}
+
 // Commit lists what the commit with this id, which may be short, is the fix of.
 func (v *View) Commit(ctx context.Context, log entry.Log, id string) ([]gate.Fix, error) {
 	if len(id) < gate.ShortID {

@@ -5,7 +5,6 @@ package record
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -33,15 +32,13 @@ func (s *Set) AddPastFixes(ctx context.Context, p *project.Project, view *fixind
 	s.past = cache.Open(p, "past-fixes", cache.Build(), []uint64{key})
 	row := s.past.Rows[0]
 	if row == nil {
-		fixes, err := view.All(ctx, s.outline())
+		history, err := view.HistoryIn(ctx, s.outline(), nil)
 		if err != nil {
 			return err
 		}
 		row = []byte{}
-		for _, f := range fixes {
-			if f.Entry == nil && f.TakenOut == nil {
-				row = appendRecord(row, new(FromFix(f.Link)))
-			}
+		for _, l := range history.PastFixes(nil) {
+			row = appendRecord(row, new(FromFix(l)))
 		}
 		if key != 0 {
 			s.past.Rows[0] = row
@@ -81,20 +78,16 @@ func (s *Set) fillIn(i int) *entry.Entry {
 	return e
 }
 
-// FixesIn lists the fixes that changed a file for which in is true, oldest first. If there are
-// paths, it looks at no other file. A fix's Entry.Line is the position of its error's record.
-func (s *Set) FixesIn(ctx context.Context, view *fixindex.View, paths []string, in func(path string) bool) ([]gate.Fix, error) {
-	if view.Version() == "" {
-		return nil, nil
+// History reads the errors with one of a View's look-ups. An entry's Line is the position of its record.
+func (s *Set) History(lookUp func(entry.Log) (*gate.History, error)) (*gate.History, error) {
+	history, err := lookUp(s.outline())
+	if err != nil || !history.MissesEntries() {
+		return history, err
 	}
-	history, err := view.HistoryIn(ctx, s.outline(), paths)
-	if err == nil && history.MissesEntries() {
-		for i := range s.outline()[0].Entries {
-			s.fillIn(i)
-		}
-		history, err = view.HistoryIn(ctx, s.outline(), paths)
+	for i := range s.outline()[0].Entries {
+		s.fillIn(i)
 	}
-	return history.Fixes(func(l *gate.Link) bool { return slices.ContainsFunc(l.Files, in) }), err
+	return lookUp(s.outline())
 }
 
 // SetOutcomes gives those of the records that are this project's errors their Outcome.
