@@ -9,15 +9,16 @@ import (
 type wordClass uint16
 
 const (
-	fixing   wordClass = 1 << iota // a word for fixing
-	grave                          // a symptom that is a bug wherever it is mentioned
-	symptom                        // a word that describes a bug, unless the commit is new work
-	opening                        // a verb that means a fix when a subject starts with it
-	newWork                        // a verb that means no fix when a subject starts with it
-	harmless                       // a pair of words that only looks like a fix
-	wording                        // what a fix of prose is about
-	layout                         // what a fix of format is about, if nothing else is named
-	filler                         // a word that says nothing about what was fixed
+	fixing     wordClass = 1 << iota // a word for fixing
+	grave                            // a symptom that is a bug wherever it is mentioned
+	symptom                          // a word that describes a bug, unless the commit is new work
+	opening                          // a verb that means a fix when a subject starts with it
+	newWork                          // a verb that means no fix when a subject starts with it
+	harmless                         // a pair of words that only looks like a fix
+	wording                          // what a fix of prose is about
+	layout                           // what a fix of format is about, if nothing else is named
+	filler                           // a word that says nothing about what was fixed
+	startsPair                       // the first word of a pair
 )
 
 // english has a + between the words of a pair.

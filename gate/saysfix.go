@@ -97,8 +97,13 @@ func (s subject) cosmetic(words []string) bool {
 // proseWords gives the words of a text in lower case. A name from code, such as
 // fix_up, fixed-width or --fix, stays whole, so that it matches nothing.
 func proseWords(s string) []string {
-	var words []string
-	for field := range strings.FieldsFuncSeq(s, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;:()[]#，。", r) }) {
+	words := make([]string, 0, 2+len(s)/5)
+	for field := range strings.FieldsFuncSeq(s, endsWord) {
+		// Most are plain, and a long history has millions.
+		if !strings.ContainsFunc(field, func(r rune) bool { return r < 'a' || r > 'z' }) {
+			words = append(words, field)
+			continue
+		}
 		if strings.HasPrefix(field, "--") || strings.HasPrefix(field, "`") {
 			words = append(words, field)
 			continue
@@ -113,10 +118,19 @@ func proseWords(s string) []string {
 	return words
 }
 
+func endsWord(r rune) bool {
+	switch r {
+	case ',', ';', ':', '(', ')', '[', ']', '#', '，', '。':
+		return true
+	}
+	return (r <= ' ' || r > unicode.MaxASCII) && unicode.IsSpace(r)
+}
+
 // find returns the first word, or pair of words, of one of the wanted classes.
 func find(words []string, wanted wordClass) string {
 	for i := 0; i < len(words); i++ {
-		if i+1 < len(words) {
+		word, class := lookUp(words[i])
+		if class&startsPair != 0 && i+1 < len(words) {
 			pair := words[i] + " " + words[i+1]
 			if class := vocabulary()[pair]; class&wanted != 0 {
 				return pair
@@ -125,7 +139,7 @@ func find(words []string, wanted wordClass) string {
 				continue
 			}
 		}
-		if word, class := lookUp(words[i]); class&wanted != 0 {
+		if class&wanted != 0 {
 			return word
 		}
 	}
@@ -142,6 +156,10 @@ func lookUp(word string) (string, wordClass) {
 	if class, ok := vocabulary()[word]; ok {
 		return word, class
 	}
+	wide := word != "" && word[len(word)-1]|word[0] > unicode.MaxASCII
+	if !wide && !stemStarts()[word[:min(len(word), shortestStem)]] {
+		return "", 0
+	}
 	for _, list := range otherLanguages() {
 		for _, stem := range list.stems {
 			if strings.HasPrefix(word, stem) {
@@ -149,7 +167,7 @@ func lookUp(word string) (string, wordClass) {
 			}
 		}
 		for _, part := range list.parts {
-			if word != "" && word[len(word)-1]|word[0] > unicode.MaxASCII && strings.Contains(word, part) {
+			if wide && strings.Contains(word, part) {
 				return part, list.class
 			}
 		}
@@ -163,7 +181,23 @@ var vocabulary = sync.OnceValue(func() map[string]wordClass {
 	for _, list := range english {
 		for word := range strings.FieldsSeq(list.words) {
 			classes[strings.ReplaceAll(word, "+", " ")] |= list.class
+			if first, _, isPair := strings.Cut(word, "+"); isPair {
+				classes[first] |= startsPair
+			}
 		}
 	}
 	return classes
+})
+
+const shortestStem = 5 // bytes
+
+// stemStarts spares comparing each English word with every stem of the other languages.
+var stemStarts = sync.OnceValue(func() map[string]bool {
+	starts := map[string]bool{}
+	for _, list := range otherLanguages() {
+		for _, stem := range list.stems {
+			starts[stem[:shortestStem]] = true
+		}
+	}
+	return starts
 })

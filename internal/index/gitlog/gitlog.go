@@ -3,10 +3,14 @@ package gitlog
 
 import (
 	"cmp"
+	"path"
 	"slices"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
+	"github.com/errlog-dev/errlog/internal/index/cache"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text/hint"
@@ -31,7 +35,7 @@ func NewReader(objects *git.Objects, names gate.LogSettings, state safefile.Dir)
 
 // At reads a commit's log. It is empty if the commit has none.
 func (r *Reader) At(commit string) (entry.Log, error) {
-	found, err := r.objects.Read(entry.MaxLog, commit+":"+r.names.File, commit+":"+r.names.Dir())
+	found, err := r.read(commit)
 	if err != nil {
 		return nil, err
 	}
@@ -58,6 +62,37 @@ func (r *Reader) At(commit string) (entry.Log, error) {
 	}
 	files, err := r.readEntryFiles(slices.DeleteFunc(blobs, func(b git.Blob) bool { return !r.names.Holds(b.Path) }))
 	return append(log, files...), err
+}
+
+// read gets the main file and the folder. A hook, which reads the same version again and
+// again, takes a large file from a cache: unpacking it is a fifth of the hook's time.
+func (r *Reader) read(commit string) ([]git.Object, error) {
+	const large = 128 << 10
+	names := []string{commit + ":" + r.names.File, commit + ":" + r.names.Dir()}
+	if r.Like == nil {
+		return r.objects.Read(entry.MaxLog, names...)
+	}
+	folder, base := path.Split(r.names.File)
+	found, err := r.objects.Read(entry.MaxLog, commit+":"+folder, names[1])
+	if err != nil {
+		return nil, err
+	}
+	id := found[0].Child(base)
+	table := cache.OpenIn(r.state, "log", []uint64{xxhash.Sum64String(id)})
+	defer table.Close()
+	if table.Rows[0] != nil {
+		found[0] = git.Object{ID: id, Type: "blob", Data: slices.Clone(table.Rows[0])}
+		return found, nil
+	}
+	main, err := r.objects.Read(entry.MaxLog, names[0])
+	if err != nil {
+		return nil, err
+	}
+	if main[0].Type == "blob" && main[0].ID == id && len(main[0].Data) > large {
+		table.Rows[0] = main[0].Data
+		_ = table.Save() // without it, the next run only takes longer
+	}
+	return []git.Object{main[0], found[1]}, nil
 }
 
 // Old is At for a commit long past, whose unreadable log must not stop today's work.

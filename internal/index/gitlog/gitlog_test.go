@@ -1,11 +1,13 @@
 package gitlog
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"slices"
 	"testing"
 
+	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/dev/testenv"
 	"github.com/errlog-dev/errlog/internal/sys/git"
@@ -66,6 +68,32 @@ func TestEntryFilesReadAlikeWhateverTheCacheHolds(t *testing.T) {
 		for _, damaged := range [][]byte{flipped, intact[:at]} {
 			must(os.WriteFile(path, damaged, 0o666))
 			check(fmt.Sprint("with damage at byte ", at))
+		}
+	}
+}
+
+func TestAHookReadsEachVersionOfALargeLog(t *testing.T) {
+	testenv.Isolate(t)
+	work, state := safefile.Dir(t.TempDir()), safefile.Dir(t.TempDir())
+	testenv.Git(t, string(work), "init", "-q")
+	for _, entries := range []int{5000, 5001} {
+		if err := work.Cache("errors.txt", bytes.Repeat([]byte("[2027-01-02] AREA: a\n  ERROR: e\n\n"), entries)); err != nil {
+			t.Fatal(err)
+		}
+		testenv.Git(t, string(work), "add", ".")
+		testenv.Git(t, string(work), "commit", "-qm", "log")
+		for range 2 {
+			objects, err := git.Repo{Dir: string(work)}.Objects(t.Context())
+			if err != nil {
+				t.Fatal(err)
+			}
+			r := NewReader(objects, gate.DefaultSettings().Log, state)
+			r.Like = func() *entry.File { return nil }
+			log, err := r.At("HEAD")
+			objects.Close()
+			if _, missing := os.Stat(state.Path("log")); err != nil || missing != nil || log.Len() != entries {
+				t.Fatalf("got %d entries of %d, %v, %v", log.Len(), entries, err, missing)
+			}
 		}
 	}
 }
