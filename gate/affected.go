@@ -15,11 +15,12 @@ import (
 // affected is a fix whose lines a commit changes.
 type affected struct {
 	undo.Finding
-	undone  bool // if not, the commit only rewrites the Lines
-	inMerge bool
-	parent  string // the one that has the fix
-	fix     *Link
-	entry   *entry.Entry // nil for a past fix
+	undone    bool         // if not, the commit only rewrites the Lines
+	rewritten []undo.Shown // the fix's lines that change, whatever else is found
+	inMerge   bool
+	parent    string // the one that has the fix
+	fix       *Link
+	entry     *entry.Entry // nil for a past fix
 }
 
 // strength orders what is found: a refusal, then a warning, then a mere rewrite.
@@ -89,12 +90,12 @@ func (j *judge) compareAll(parent string, changes []Change) map[string]affected 
 		} else {
 			a.Finding, a.undone = change.Undoes(l.Fix)
 		}
-		if !a.undone {
-			a.Finding = undo.Finding{}
-		}
 		// The commit hook says nothing of rewrites, which are too common to spend its time on.
-		if !a.undone && j.Stage != Staged {
-			a.Lines = change.Touches(l.Fix)
+		if j.Stage != Staged {
+			a.rewritten = change.Touches(l.Fix)
+		}
+		if !a.undone {
+			a.Finding = undo.Finding{Lines: a.rewritten}
 		}
 		if slices.ContainsFunc(a.Lines, func(l undo.Shown) bool { return j.reports(l.Path) }) {
 			found[l.Commit] = a
@@ -120,7 +121,12 @@ func (j *judge) withEntries(parent Parent, found map[string]affected) []affected
 	for _, f := range j.heldFixes(parent.ID, log, links) {
 		a := found[f.Commit]
 		a.entry, a.parent = f.Entry, parent.ID
-		if !a.undone || a.Kind != undo.OldLine || j.isRare(parent.ID, a.Lines) {
+		// Far more commits call themselves a fix than get an entry, so the weakest signs would be too common.
+		weak := a.entry == nil && (a.Kind == undo.Deleted || a.Kind == undo.OldLine)
+		if weak || (a.Kind == undo.OldLine && !j.isRare(parent.ID, a.Lines)) {
+			a.Finding, a.undone = undo.Finding{Lines: a.rewritten}, false
+		}
+		if len(a.Lines) > 0 {
 			list = append(list, a)
 		}
 	}
