@@ -42,6 +42,15 @@ type undone struct {
 	reordered  bool // it holds only lines that the fix moved
 }
 
+// onlyImports reports whether all the lines that go, or else all that come back, are imports.
+func (u undone) onlyImports() bool {
+	lines, among := u.gone, u.from.old
+	if len(lines) == 0 {
+		lines, among = u.back, u.into.new
+	}
+	return !slices.ContainsFunc(lines, func(k Key) bool { return index(among, k) < 0 || !isImport(textOf(among, k)) })
+}
+
 // comparison is that of one change with one fix.
 type comparison struct {
 	*Change
@@ -86,6 +95,10 @@ func (c comparison) whole(found []undone) (Finding, bool) {
 		size += u.size()
 	}
 	if size == 0 || 2*size < c.fix.Size() {
+		return Finding{}, false
+	}
+	// An import that comes back says nothing, unless it was all of the fix.
+	if size < c.fix.Size() && !slices.ContainsFunc(found, func(u undone) bool { return !u.onlyImports() }) {
 		return Finding{}, false
 	}
 	onlyAdded := len(c.removed) == 0

@@ -52,6 +52,7 @@ func TestWhatAMergeLoses(t *testing.T) {
 		{"the other side's rewrite", around(oldLine), around(newLine), around("addUp(&everything)"), warning},
 		{"a check, among much else", around(), around(nilCheck), around() + "a()\nb()\nc()\nd()\n", block},
 		{"a line that the fix removed", around(oldLine), around(), around("more()", oldLine, "more()"), warning},
+		{"the other side's version", around(`"vite": "6.1.0"`), around(`"vite": "^7.0.5-beta"`), around(`"vite": "npm:rolldown@latest"`), pass},
 		{"the file deleted", around(oldLine), around(newLine), "", pass},
 	} {
 		finding, found := change(c.fixed, c.merged).Loses(NewFix(edit(c.buggy, c.fixed)))
@@ -72,6 +73,25 @@ func TestAWordThatIsTakenBack(t *testing.T) {
 		_, found := change(around(`h.headers["type"] = "text/plain; charset=UTF-8"`), around(now)).Undoes(fix)
 		if found != want {
 			t.Errorf("%s: got %v", now, found)
+		}
+	}
+}
+
+func TestWhatIsNoSignOfAnOldBug(t *testing.T) {
+	for name, c := range map[string][3]string{
+		"an import that goes with the code that used it": {
+			"import { lookUp } from 'dns'\n" + around(oldLine),
+			"import { lookUp, order } from 'dns'\n" + around("total += order(item)"),
+			"import { lookUp } from 'dns'\n" + around("sumUp(&everything)"),
+		},
+		"a line that becomes the last of its list": {
+			around(`"preview": "vite preview"`) + oldLine + "\n",
+			around(`"preview": "vite preview",`, `"lint": "a"`) + newLine + "\n" + nilCheck + "\na()\nb()\n",
+			around(`"preview": "vite preview"`) + newLine + "\n" + nilCheck + "\na()\nb()\n",
+		},
+	} {
+		if finding, found := change(c[1], c[2]).Undoes(NewFix(edit(c[0], c[1]))); found {
+			t.Errorf("%s: got %+v", name, finding)
 		}
 	}
 }

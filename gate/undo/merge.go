@@ -38,7 +38,7 @@ func (c comparison) dropped(h *Hunk, f *file) (undone, bool) {
 	}
 	var gone []Key
 	for _, k := range u.gone {
-		if !f.reworded(k, c.removed) {
+		if !f.reworded(k, c.removed) && !f.replaced(k) {
 			gone = append(gone, k)
 		}
 	}

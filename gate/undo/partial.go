@@ -2,7 +2,10 @@ package undo
 
 // This file finds what is only worth a warning: a change that takes back less than half of a fix.
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Past this many lines, most of what a fix edits or removes is code that it rewrote on the way, and not the bug.
 const maxSmallFix = 40
@@ -10,10 +13,13 @@ const maxSmallFix = 40
 // restoredHunks finds the hunks that are as they were before the fix.
 func (c comparison) restoredHunks(found []undone) []undone {
 	restored := slices.DeleteFunc(slices.Clone(found), func(u undone) bool {
-		if !u.restored || u.reordered {
+		if !u.restored || u.reordered || u.onlyImports() {
 			return true
 		}
-		back := slices.DeleteFunc(slices.Clone(u.back), func(k Key) bool { return isImport(textOf(u.into.new, k)) })
+		back := slices.DeleteFunc(slices.Clone(u.back), func(k Key) bool {
+			text := textOf(u.into.new, k)
+			return isImport(text) || slices.ContainsFunc(u.into.old, func(l line) bool { return onlyLosesComma(l.text, text) })
+		})
 		inPlace := u.sides(u.into, u.Removed, +1) == 2
 		return weigh(back) < minRare || (!inPlace && weigh(back) < minDistinctive)
 	})
@@ -21,6 +27,12 @@ func (c comparison) restoredHunks(found []undone) []undone {
 		return restored
 	}
 	return c.eachHunk(c.editTakenBack)
+}
+
+// onlyLosesComma reports whether a line is the same but for its last comma, as when it becomes the last of a list.
+func onlyLosesComma(before, after string) bool {
+	text, had := strings.CutSuffix(strings.TrimSpace(before), ",")
+	return had && text == strings.TrimSpace(after)
 }
 
 // deleted reports whether the hunk's added lines go, on their own, and nothing takes their place.

@@ -85,7 +85,7 @@ func (f *file) withoutEdit(h *Hunk, gone line) (Key, bool) {
 	}
 	rest, words := without(fixed, h.Brought), tokens(gone.text)
 	for i, l := range f.fresh() {
-		if 2*shared(words, l.tokens) < len(words) {
+		if 2*shared(words, l.tokens) < len(words) || onlyLosesComma(gone.text, l.text) {
 			continue
 		}
 		now := phrases(f.Path, l.line)

@@ -116,6 +116,7 @@ func (p *project) judgeHistory() {
 			fmt.Printf("warned [%s] %s %.10s %s\n%s\n\n", v.Warnings[0].Rule, kind, c.id, c.subject(), v.Warnings[0].Message)
 		}
 	}
+	fmt.Printf("  judged %d commits and %d merges\n", totals["commits"], totals["merges"])
 	for _, row := range slices.SortedFunc(maps.Keys(counts), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
 		fmt.Printf("  %s %s: %s\n", row[0], row[1], share(counts[row], totals[row[0]]))
 	}
