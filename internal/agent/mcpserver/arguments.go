@@ -40,9 +40,12 @@ func entryParameters(isNew bool) []parameter {
 		if spec.List != nil {
 			p.kind = listKind
 		}
-		if p.help != "" && (isNew || !p.required) {
-			all = append(all, p)
+		if p.help == "" || p.required && !isNew {
+			continue
 		}
+		// The output can stand in for the error. Add refuses an entry that has neither.
+		p.required = p.required && spec.Name != entry.FieldError
+		all = append(all, p)
 	}
 	return all
 }

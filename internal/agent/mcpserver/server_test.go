@@ -95,6 +95,8 @@ func TestTools(t *testing.T) {
 		{"add", `{"area":"total is off","error":"a cent too much","cause":"each line is rounded","files":["src/sum.go"]}`, "(AREA: total is off)", false},
 		{"add", `{"area":"total is off","error":"again","cause":"again"}`, "logged already", true},
 		{"add", `{"area":"no cause","error":"x"}`, "cause", true},
+		{"add", `{"area":"webhook parser","output":"KeyError: 'amount'","cause":"refunds carry no amount"}`, "Logged", false},
+		{"add", `{"area":"no symptom","cause":"refunds carry no amount"}`, "give the symptom", true},
 		{"context", `{"paths":["src"]}`, "cause: each line is rounded", false},
 		{"context", `{"paths":"[\"src\"]"}`, "cause: each line is rounded", false},
 		{"context", `{"paths":"src","dir":null}`, "cause: each line is rounded", false},
