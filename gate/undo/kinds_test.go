@@ -51,6 +51,8 @@ func TestWhatAMergeLoses(t *testing.T) {
 		{"both sides' edits", around(oldLine), around(newLine), around("sum += exact(item.price * cart.rate)"), pass},
 		{"the other side's rewrite", around(oldLine), around(newLine), around("addUp(&everything)"), warning},
 		{"a check, among much else", around(), around(nilCheck), around() + "a()\nb()\nc()\nd()\n", block},
+		{"a check, for the other side's line in its place", around(), around(nilCheck), around("trace(request)") + "a()\nb()\nc()\n", block},
+		{"a check, with the line beside it edited", around(), around(nilCheck), strings.Replace(around(), "last", "next", 1) + "a()\nb()\n", block},
 		{"a line that the fix removed", around(oldLine), around(), around("more()", oldLine, "more()"), warning},
 		{"the other side's version", around(`"vite": "6.1.0"`), around(`"vite": "^7.0.5-beta"`), around(`"vite": "npm:rolldown@latest"`), pass},
 		{"the file deleted", around(oldLine), around(newLine), "", pass},

@@ -1,12 +1,14 @@
 package undo
 
+import "slices"
+
 // Loses is Undoes for a merge, as a change from a parent that had the fix, where no other parent did.
 // The other side cannot have meant to take out a fix that it never saw, so less evidence is enough.
 func (c *Change) Loses(fix Fix) (Finding, bool) {
 	with := c.compare(fix)
 	found := with.undoneHunks()
 	if whole, ok := with.whole(found); ok {
-		whole.Sure = whole.Sure || placeRemains(found)
+		whole.Sure = whole.Sure || slices.ContainsFunc(found, with.placeRemains)
 		return whole, true
 	}
 	if restored := with.restoredHunks(found); len(restored) > 0 {
@@ -21,13 +23,12 @@ func (c *Change) Loses(fix Fix) (Finding, bool) {
 
 // placeRemains reports whether the code around an undone hunk is still there. If it is not,
 // the other side removed or rewrote what had the bug.
-func placeRemains(found []undone) bool {
-	for _, u := range found {
-		if u.into.pairs[[2]Key{u.Before, u.After}] > 0 || (len(u.back) > 0 && u.sides(u.into, u.Removed, +1) > 0) {
-			return true
-		}
+func (c comparison) placeRemains(u undone) bool {
+	if len(u.Removed) > 0 {
+		return u.sides(u.into, u.Removed, +1) > 0
 	}
-	return false
+	stays := func(k Key) bool { return k != 0 && !c.goes(u.from, k) }
+	return (stays(u.Before) || stays(u.After)) && !slices.ContainsFunc(u.gone, u.from.replaced)
 }
 
 // dropped finds the hunk's lines that go from a file which stays, and that no new line is like.
