@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/errlog-dev/errlog/internal/sys/proc"
+	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text/hint"
 )
 
@@ -48,6 +49,9 @@ var runners = []runner{
 
 // ErrUnknown is the error for a file that no runner of the table takes.
 var ErrUnknown = errors.New("errlog knows no test runner for this file")
+
+// maxText is the most that is read of a file, or of what a run prints.
+const maxText = 32 << 20
 
 // State is what became of a test in one run.
 type State string
@@ -256,8 +260,8 @@ func (p *Place) path(name string) string { return filepath.Join(p.Root, filepath
 
 // text is a file of the copy, or nothing.
 func (p *Place) text(name string) string {
-	data, _ := os.ReadFile(p.path(name))
-	return string(data)
+	source, _ := safefile.Dir(p.Root).ReadText(name, maxText)
+	return source
 }
 
 // relative takes the copy's own folder out of the paths in some output.
@@ -305,8 +309,7 @@ func (p *Place) helper(name string) string { return filepath.Join(p.Own, "helper
 type capped struct{ buffer bytes.Buffer }
 
 func (c *capped) Write(data []byte) (int, error) {
-	const limit = 32 << 20
-	c.buffer.Write(data[:min(len(data), limit-c.buffer.Len())])
+	c.buffer.Write(data[:min(len(data), maxText-c.buffer.Len())])
 	return len(data), nil
 }
 
