@@ -129,13 +129,15 @@ func (c checkCmd) prove(a *app, report *check.Report, r check.Range) error {
 }
 
 func (a *app) printResults(results []prove.Result) {
+	shown := "" // a file that does not build says the same for each test
 	for _, r := range results {
 		c := yellow
 		if r.Verdict == prove.Proved {
 			c = green
 		}
 		a.paintf(c, "%s: %s\n", text.Line(r.ID()), r.Says())
-		if r.Verdict != prove.Proved || r.Weak {
+		if (r.Verdict != prove.Proved || r.Weak) && r.Output != shown {
+			shown = r.Output
 			for line := range strings.Lines(r.Output) {
 				a.printf("    %s\n", strings.TrimSuffix(line, "\n"))
 			}

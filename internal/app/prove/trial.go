@@ -59,7 +59,7 @@ func Advice(results []Result) []string {
 	advice := map[Verdict]string{
 		PassedBoth: "a test that passes without the fix does not catch the error: make it check what was wrong",
 		FailedBoth: "if it passes in the work tree, give the command that runs it there after --",
-		NotRun:     "if it needs a flag or a build tag, give the command that runs it after --",
+		NotRun:     "if it needs a flag, a marker or a build tag, give the command that runs it after --",
 		NoRunner:   "give the command that runs it after --",
 	}
 	var hints []string

@@ -20,6 +20,11 @@ func (j *job) imports(module string) bool {
 	return strings.Contains(j.source, `'`+module+`'`) || strings.Contains(j.source, `"`+module+`"`)
 }
 
+// isShared reports whether the file exports its tests, for other test files to run.
+func (j *job) isShared() bool {
+	return regexp.MustCompile(`(?m)^(?:export (?:const|function|default|async)|module\.exports|exports\.)`).MatchString(j.source)
+}
+
 // nodeFlags are those with which the package's scripts run node, such as a loader for TypeScript.
 func (j *job) nodeFlags(dir string) []string {
 	var manifest struct{ Scripts struct{ Test string } }
@@ -70,7 +75,11 @@ func vitestCommand(j *job) ([]string, string) {
 	if !j.imports("vitest") && (!ok || jestIsNearer || j.imports("@jest/globals") || strings.Contains(j.source, "jest.")) {
 		return nil, ""
 	}
-	args := []string{program, "run", j.within(dir), "--reporter=json", "--outputFile=" + j.report(), "--coverage.enabled=false", "--bail=0"}
+	mode := "run"
+	if j.isShared() {
+		mode = "related"
+	}
+	args := []string{program, mode, j.within(dir), "--run", "--reporter=json", "--outputFile=" + j.report(), "--coverage.enabled=false", "--bail=0"}
 	if j.alone {
 		args = append(args, "--testNamePattern="+j.leafPattern())
 	}
@@ -89,7 +98,11 @@ func jestCommand(j *job) ([]string, string) {
 	if j.alone {
 		args = append(args, "--testNamePattern="+j.leafPattern())
 	}
-	return append(args, "--runTestsByPath", "./"+j.within(dir)), dir
+	mode := "--runTestsByPath"
+	if j.isShared() {
+		mode = "--findRelatedTests"
+	}
+	return append(args, mode, "./"+j.within(dir)), dir
 }
 
 // readJest reads Jest's JSON, which Vitest writes too.
@@ -108,10 +121,11 @@ func readJest(j *job, report, _ []byte) []testCase {
 	missingExport := regexp.MustCompile(`^TypeError: (?:\(0 ?, |__vite_ssr_import|__vi_import|_\w+\.)\S+ is not a (?:function|constructor)|^(?:Error: )?Cannot find module`)
 	var cases []testCase
 	for _, file := range run.TestResults {
-		if !strings.HasSuffix(filepath.ToSlash(file.Name), "/"+j.file) {
+		if !strings.HasSuffix(filepath.ToSlash(file.Name), "/"+j.file) && !j.isShared() {
 			continue
 		}
-		if len(file.AssertionResults) == 0 && file.Status == "failed" {
+		isEmpty := strings.Contains(file.Message, "No test suite found") || strings.Contains(file.Message, "at least one test")
+		if len(file.AssertionResults) == 0 && file.Status == "failed" && !isEmpty {
 			for _, name := range j.names {
 				cases = append(cases, testCase{name, Unbuilt, file.Message})
 			}

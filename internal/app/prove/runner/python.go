@@ -28,8 +28,8 @@ func pytestCommand(j *job) ([]string, string) {
 	}
 	dir, _ := j.nearest(pythonProjectFiles...)
 	j.env = j.selection(python)
-	// The last two undo settings that would leave a named test out.
-	return append(args, j.within(dir), "-p", "errlog_report", "--color=no", "--maxfail=0", "-m", ""), dir
+	// A project's -x would stop at the first failure. Its -m holds, since what that leaves out is often slow.
+	return append(args, j.within(dir), "-p", "errlog_report", "--color=no", "--maxfail=0"), dir
 }
 
 func unittestCommand(j *job) ([]string, string) {
