@@ -126,6 +126,7 @@ func (c *clone) copyLogged(r *repo) {
 		markers[fix.ID] = " (AREA: " + v.Area + ")"
 	}
 	logID := r.feed(&log, "git", "hash-object", "-w", "--stdin")
+	settingsID := r.feed(strings.NewReader("[gate]\nscope = \"fix-subjects\"\n"), "git", "hash-object", "-w", "--stdin")
 	trees := strings.Fields(r.git("log", "--topo-order", "--reverse", "--format=%T", c.commits[len(c.commits)-1].ID))
 	if r.err != nil {
 		return
@@ -140,7 +141,7 @@ func (c *clone) copyLogged(r *repo) {
 		for n, parent := range commit.Parents {
 			fmt.Fprintf(&stream, "%s :%d\n", []string{"from", "merge"}[min(n, 1)], marks[parent])
 		}
-		fmt.Fprintf(&stream, "M 040000 %s \"\"\nM 100644 %s %s\n\n", trees[i], logID, logFile)
+		fmt.Fprintf(&stream, "M 040000 %s \"\"\nM 100644 %s %s\nM 100644 %s %s\n\n", trees[i], logID, logFile, settingsID, gate.SettingsFile)
 	}
 	r.feed(&stream, "git", "fast-import", "--quiet", "--force")
 	c.finish(r)

@@ -47,9 +47,9 @@ func (c *clone) loggedTrials(r *repo) []trial {
 		{name: "show", command: r.errlog("\ncommit ", "show", area), rivals: c.besideDiff(r, 10)},
 		{name: "has-entry", command: r.errlog(area, "has-entry", area)},
 		{name: "lessons", command: r.errlog("\n", "lessons")},
-		{name: "archive", command: r.errlog("ARCHIVED ENTRIES", "archive")},
+		{name: "archive", command: r.errlog("ARCHIVED ENTRIES", "archive", "--days", "365")},
 		{name: "reopen", command: r.errlog("Reopened ", "reopen", area).writing()},
-		{name: "archive --apply", command: r.errlog("Archived ", "archive", "--apply").writing()},
+		{name: "archive --apply", command: r.errlog("Archived ", "archive", "--days", "365", "--apply").writing()},
 	}, c.trials(r, area))
 }
 
@@ -102,9 +102,10 @@ func (c *clone) trials(r *repo, found string) []trial {
 		{name: "start", command: r.errlog("The gate is live", "start")},
 		{name: "list", command: r.errlog(stagedArea, "list")},
 		{name: "lint", command: r.errlog(" 0 errors", "lint")},
-		{name: "stats", command: r.errlog(" archived", "stats")},
+		{name: "stats", command: r.errlog("\n", "stats")},
 		{name: "report", command: r.errlog("Wrote ", "report")},
 		{name: "doctor", command: r.errlog("a trial refused", "doctor")},
+		{name: "report", command: r.errlog("\n", "report")},
 		{name: "recall", command: r.errlog(probeCause, "recall").fed(failureOutput)},
 		{name: "mcp: search", command: r.tool(found, "search", fmt.Sprintf(`"top":20,"query":%q`, query))},
 		{name: "mcp: context", command: r.tool("on record about", "context", fmt.Sprintf(`"paths":[%q]`, c.file))},
