@@ -23,6 +23,7 @@ type writer struct {
 var writers = []writer{
 	{"add", "add --area new --error e --cause c", nil},
 	{"add-split", "add --area new --error e --cause c", split},
+	{"add-commit", "add --commit HEAD --area new --cause c", nil},
 	{"add-output", "add --area new --cause c --output failure.txt", func(r *repo) { r.write("failure.txt", "KeyError: 'amount'\n") }},
 	{"import", "import bugs.md", func(r *repo) {
 		r.write("bugs.md", "## 2027-01-02 - one\nProblem: a\nCause: b\n\n## 2027-01-03 - two\nProblem: c\n")

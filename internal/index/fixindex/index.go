@@ -89,6 +89,7 @@ type Index struct {
 
 // Open reads the cache, and runs nothing. With no objects, it only ever answers from the cache. Close the index when done.
 func Open(repo git.Repo, objects *git.Objects, commonDir string, policy *gate.Policy) *Index {
+	repo.Frugal = true
 	x := &Index{repo: repo, objects: objects, common: safefile.Dir(commonDir), folder: project.StateIn(commonDir), policy: policy}
 	x.logs = gitlog.NewReader(objects, policy.Log, x.folder)
 	shallow, _ := x.common.Read("shallow", 64<<20) // absent in a full clone

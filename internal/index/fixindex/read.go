@@ -182,8 +182,11 @@ func (x *Index) readLines(ctx context.Context, links []*link) error {
 		}
 		return nil
 	}
+	if len(batches) <= 1 {
+		return work(x.objects)
+	}
 	var group errgroup.Group
-	for range readers(len(links)) - 1 {
+	for range readers(len(links)) {
 		group.Go(func() error {
 			objects, err := x.repo.Objects(ctx)
 			if err != nil {
@@ -193,7 +196,6 @@ func (x *Index) readLines(ctx context.Context, links []*link) error {
 			return work(objects)
 		})
 	}
-	group.Go(func() error { return work(x.objects) })
 	return group.Wait()
 }
 
@@ -221,7 +223,7 @@ func readBatch(objects *git.Objects, links []*link, room *[]byte) error {
 		}
 		l.Fix = undo.NewFix(slices.DeleteFunc(edits, func(e undo.Edit) bool { return l.complete && !undo.Guards(e.Path) }))
 		l.describe()
-		l.commit.Changes, l.hasLines = nil, true
+		l.commit.Changes, l.commit.Message, l.hasLines = nil, "", true
 	}
 	return nil
 }

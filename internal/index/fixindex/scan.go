@@ -163,7 +163,11 @@ func (x *Index) take(ctx context.Context, commits []*git.Commit, logChanges func
 		if changesLog[l.Commit] {
 			l.changesLog, l.unbound, l.complete = true, true, true
 		}
-		return !l.complete && !l.Past
+		if l.complete || l.Past {
+			return false
+		}
+		l.commit.Message = "" // most of a long history's memory
+		return true
 	})
 	isPast := func(l *link) bool { return !l.complete }
 	past := slices.DeleteFunc(slices.Clone(links), func(l *link) bool { return !isPast(l) })

@@ -24,6 +24,8 @@ type Repo struct {
 	Dir string
 	// Env is added to this process's environment. A name with no "=" is removed from it.
 	Env []string
+	// Frugal keeps git from mapping all of a large pack, at little cost in time. It is for reading a whole history.
+	Frugal bool
 }
 
 // Error is a git command that ran and failed.
@@ -63,6 +65,9 @@ func (r Repo) command(ctx context.Context, stdin io.Reader, args []string) (*exe
 	path, err := program()
 	if err != nil {
 		return nil, err
+	}
+	if r.Frugal {
+		args = append([]string{"-c", "core.packedGitLimit=128m", "-c", "core.packedGitWindowSize=16m", "-c", "core.deltaBaseCacheLimit=64m"}, args...)
 	}
 	cmd := exec.CommandContext(ctx, path, args...)
 	if runtime.GOOS != "windows" {
