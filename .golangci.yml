@@ -108,6 +108,9 @@ linters:
         - name: superfluous-else
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # A fixindex.View is usable, and must be closed, after an error too.
+      - {linters: [staticcheck], text: 'SA5001: .* fixindex\.At'}
 formatters:
   enable: [gofmt]
 issues:

@@ -87,7 +87,7 @@ func TestPastFixes(t *testing.T) {
 		"reapplied":            {[]*Link{fix, revert, reapply}, nil, 1},
 		"reverted with no id":  {[]*Link{fix, byButton}, nil, 0},
 		"linked by COMMIT":     {[]*Link{fix}, logWith("1|total|a cent|rounding|COMMIT: " + commitID(0)), 0},
-		"a typo":               {[]*Link{linkTo(0, "Fix a typo", nil, "say(recieve)", "say(receive)")}, nil, 0},
+		"a typo":               {[]*Link{linkTo(0, "Fix a typo", nil, "say(totl)", "say(total)")}, nil, 0},
 		"a change to comments": {[]*Link{linkTo(0, "Fix the total", nil, "// one", "// two")}, nil, 0},
 	} {
 		if got := NewHistory(test.links, test.log).PastFixes(nil); len(got) != test.want {

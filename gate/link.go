@@ -123,7 +123,7 @@ func refTo(e *entry.Entry, log entry.Log, unmarked bool) EntryRef {
 	if len(sameCause) > maxTwins {
 		ref.Cause, sameCause = 0, nil
 	}
-	ref.Twins = append(sameError, sameCause...)
+	ref.Twins = slices.Concat(sameError, sameCause)
 	return ref
 }
 

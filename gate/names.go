@@ -56,7 +56,7 @@ func (n *names) entriesOf(l *Link) []*entry.Entry {
 		e := n.follow(ref)
 		n.lost = n.lost || e == nil
 		// Where the fix came first and the entry was resolved later, that later commit is other work.
-		if e != nil && !(ref.Unmarked && n.fixedEarly[occurrence{e, ref.Seen}]) {
+		if e != nil && (!ref.Unmarked || !n.fixedEarly[occurrence{e, ref.Seen}]) {
 			n.fixedEarly[occurrence{e, ref.Seen}] = !ref.Fixed
 			add(e)
 		}

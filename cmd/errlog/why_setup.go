@@ -66,11 +66,12 @@ func (a *app) printWhyInit(r *distillsetup.Report) {
 		a.printf("Commit what git status shows of these, so that your team's agents read the decisions too.\n")
 	}
 	written := "and committed only by errlog why sync"
-	if r.SelfOnly {
+	switch {
+	case r.SelfOnly:
 		written = "and never committed (self-only)"
-	} else if r.Background {
+	case r.Background:
 		written = "and committed, but never pushed"
-	} else if r.Commits {
+	case r.Commits:
 		written = "and committed by you, by errlog why sync or at your next push"
 	}
 	a.printf("\n"+whatIsSent, r.Recipient, written)

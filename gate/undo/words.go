@@ -61,7 +61,7 @@ func editOf(name string, removed, added []line) (dropped, brought []Key) {
 // goes, but that has the phrases from before the fix in place of the fix's own.
 func (c comparison) editTakenBack(h *Hunk, f *file) (undone, bool) {
 	for _, k := range h.Added {
-		if len(h.Dropped) == 0 || !c.goes(f, k) || !(f.unique(k) || h.sides(f, h.Added, -1) > 0) {
+		if len(h.Dropped) == 0 || !c.goes(f, k) || (!f.unique(k) && h.sides(f, h.Added, -1) == 0) {
 			continue
 		}
 		gone := f.old[index(f.old, k)]

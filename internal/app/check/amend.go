@@ -20,7 +20,8 @@ import (
 // isAmend reports whether the commit being made will replace head.
 func isAmend(head *git.Commit, message gate.Message) bool {
 	if args := gitCommandLine(); args != nil {
-		return slices.ContainsFunc(args, func(arg string) bool { return len(arg) > 3 && strings.HasPrefix("--amend", arg) })
+		abbreviations := []string{"--am", "--ame", "--amen", "--amend"}
+		return slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(abbreviations, arg) })
 	}
 	return looksAmended(head, message, os.Getenv("GIT_AUTHOR_DATE"), time.Now())
 }

@@ -97,7 +97,7 @@ func read(p *project.Project, path string) ([]Item, error) {
 	var items []Item
 	err = filepath.WalkDir(root, func(file string, d fs.DirEntry, err error) error {
 		isMarkdown := strings.EqualFold(filepath.Ext(file), ".md")
-		if err != nil || d.IsDir() || file != root && !(isMarkdown && d.Type().IsRegular()) {
+		if err != nil || d.IsDir() || file != root && (!isMarkdown || !d.Type().IsRegular()) {
 			return err
 		}
 		shown := filepath.ToSlash(path + strings.TrimPrefix(file, root))

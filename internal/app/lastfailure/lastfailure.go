@@ -28,7 +28,7 @@ func Keep(p *project.Project, output string) error {
 		return nil
 	}
 	if _, err := os.Lstat(p.Files.Path(p.Config.Log.File)); err != nil {
-		return nil // a folder with no log gets no cache
+		return nil //nolint:nilerr // a folder with no log gets no cache
 	}
 	lines := signature.KeyLines(output)
 	if lines == "" {
