@@ -38,7 +38,7 @@ func Add(ctx context.Context, p *project.Project, branch string, d whypack.Decis
 	if branch == "" {
 		return d, hint.New("no branch is checked out", "name one with --branch")
 	}
-	err := packstore.Edit(p.Files, whypack.PathFor(branch), func(pack *whypack.Pack) (_ *whypack.Pack, err error) {
+	err := packstore.Edit(ctx, p.Git, whypack.PathFor(branch), func(pack *whypack.Pack) (_ *whypack.Pack, err error) {
 		if d.Supersedes != "" {
 			old, err := Named(p, d.Supersedes)
 			if err != nil {

@@ -60,14 +60,14 @@ func Named(p *project.Project, name string) (Item, error) {
 
 // Approve notes under a decision who reviewed it, and when.
 func Approve(ctx context.Context, p *project.Project, item Item) error {
-	return review(p, item, func(pack *whypack.Pack, d whypack.Decision) (*whypack.Pack, error) {
+	return review(ctx, p, item, func(pack *whypack.Pack, d whypack.Decision) (*whypack.Pack, error) {
 		return packedit.Approve(pack, d, reviewer(ctx, p)), nil
 	})
 }
 
 // Rewrite replaces a decision with the reviewer's text, and approves that.
 func Rewrite(ctx context.Context, p *project.Project, item Item, source string) error {
-	return review(p, item, func(pack *whypack.Pack, d whypack.Decision) (*whypack.Pack, error) {
+	return review(ctx, p, item, func(pack *whypack.Pack, d whypack.Decision) (*whypack.Pack, error) {
 		source, err := CheckRewrite(source)
 		if err != nil {
 			return nil, err
@@ -83,15 +83,15 @@ func CheckRewrite(source string) (string, error) {
 }
 
 // Drop deletes a decision, so that the distiller never writes it again.
-func Drop(_ context.Context, p *project.Project, item Item) error {
-	return review(p, item, func(pack *whypack.Pack, d whypack.Decision) (*whypack.Pack, error) {
+func Drop(ctx context.Context, p *project.Project, item Item) error {
+	return review(ctx, p, item, func(pack *whypack.Pack, d whypack.Decision) (*whypack.Pack, error) {
 		return packedit.Drop(pack, d), nil
 	})
 }
 
 // review finds the decision again under the lock: a distill may have run while the form was open.
-func review(p *project.Project, item Item, edit func(*whypack.Pack, whypack.Decision) (*whypack.Pack, error)) error {
-	return packstore.Edit(p.Files, item.Path, func(pack *whypack.Pack) (*whypack.Pack, error) {
+func review(ctx context.Context, p *project.Project, item Item, edit func(*whypack.Pack, whypack.Decision) (*whypack.Pack, error)) error {
+	return packstore.Edit(ctx, p.Git, item.Path, func(pack *whypack.Pack) (*whypack.Pack, error) {
 		for _, d := range pack.Decisions {
 			if strings.TrimSpace(pack.Source(d)) == strings.TrimSpace(item.Source) {
 				return edit(pack, d)

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 
@@ -95,7 +96,7 @@ func (s *Store) fileIn(ctx context.Context, root, branch string, batches []packe
 	// and grepathy drops them too; so the clone keeps its own copy.
 	copyName := "marks/" + whypack.Hash(files.Path(path)) + ".json"
 	written, _ := clonestate.Load[[]whypack.Mark](s.state.Dir, copyName)
-	err = Edit(files, path, func(p *whypack.Pack) (*whypack.Pack, error) {
+	err = Edit(ctx, s.p.Git.In(root), path, func(p *whypack.Pack) (*whypack.Pack, error) {
 		if p.Text == "" {
 			written = nil
 		}
@@ -137,8 +138,11 @@ func (s *Store) history(ctx context.Context, repo git.Repo, rev string) ([]whypa
 }
 
 // Edit reads a pack under the work tree's lock, and writes what edit makes of it.
-func Edit(files safefile.Dir, path string, edit func(*whypack.Pack) (*whypack.Pack, error)) error {
-	return files.Update(path, whypack.MaxSize, func(old []byte) ([]byte, error) { return editBytes(path, old, edit) })
+func Edit(ctx context.Context, tree git.Repo, path string, edit func(*whypack.Pack) (*whypack.Pack, error)) error {
+	if err := tree.WidenSparse(ctx, whypack.Dir); err != nil {
+		return fmt.Errorf("adding %s to the sparse checkout: %w", whypack.Dir, err)
+	}
+	return safefile.Dir(tree.Dir).Update(path, whypack.MaxSize, func(old []byte) ([]byte, error) { return editBytes(path, old, edit) })
 }
 
 func editBytes(path string, old []byte, edit func(*whypack.Pack) (*whypack.Pack, error)) ([]byte, error) {
