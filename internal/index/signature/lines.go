@@ -44,6 +44,7 @@ const (
 type line struct {
 	tokens []token
 	weight weight
+	text   string     // as it was printed; set only for a failure's messages
 	source []int      // the numbers of its lines in the output
 	values [][]string // for a failed assertion, the values on each of its lines
 }

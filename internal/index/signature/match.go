@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/errlog-dev/errlog/internal/text/words"
 )
@@ -38,6 +39,9 @@ func (f *Failure) Match(logged string) (best Match, ok bool) {
 		message := &f.messages[m]
 		if message.values != nil && f.sameAssertion(message, e) {
 			consider(m, assertionScore)
+		}
+		if holdsVerbatim(message, e) {
+			consider(m, codeScore)
 		}
 		if swapped[m] {
 			continue
@@ -113,6 +117,27 @@ func sharesCode(message *line, e *loggedError) bool {
 	return !slices.ContainsFunc(e.tokens, isSpecific) || slices.ContainsFunc(message.tokens, func(t token) bool { return isSpecific(t) && inLogged(t) })
 }
 
+// holdsVerbatim reports whether a logged line that names a kind of error stands letter
+// for letter in a message, whatever a logger or a tool has put around it.
+func holdsVerbatim(message *line, e *loggedError) bool {
+	said := strings.TrimSpace(e.raw[0])
+	if len(e.lines) != 1 || message.values != nil || !strings.Contains(said, " ") {
+		return false
+	}
+	kind, _, _ := strings.Cut(said, " ")
+	kind = strings.TrimSuffix(kind, ":")
+	isErrno := len(kind) > len("ERROR") && kind[0] == 'E' && kind == strings.ToUpper(kind)
+	before, after, found := strings.Cut(message.text, said)
+	if !found || !isClass(kind) && !isErrno || len(e.lines[0].source) > 1 || len(e.sites) > 0 {
+		return false
+	}
+	previous, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
+	// If the message goes on, the logged part must name the thing at fault already.
+	whole := strings.TrimSpace(after) == "" || slices.ContainsFunc(e.tokens, isSpecific) && strings.ContainsAny(said[len(said)-1:], `'")`)
+	return whole && endsWord(previous) && endsWord(next)
+}
+
 // rewords reports whether a message says what a logged line does, about the same
 // things, in another order or with other small words. A tool's versions differ so.
 func (l *line) rewords(logged line) bool {
@@ -163,7 +188,9 @@ func wordPairs(s string) iter.Seq[uint64] {
 		for _, r := range s + " " {
 			if r != '_' && !endsWord(r) {
 				word = (word ^ uint64(unicode.ToLower(r))) * multiplier
-				continue
+				if !standsAlone(r) {
+					continue
+				}
 			}
 			if word == 0 {
 				continue

@@ -10,15 +10,21 @@ import (
 
 // runnerPrefix matches what a runner writes before each line of another program's output.
 var runnerPrefix = sync.OnceValue(func() *regexp.Regexp {
-	const time = `(\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d([.,]\d+)?Z?`
+	const time = `(\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d([.,]\d+)?(Z|[+-]\d\d:\d\d)?`
 	forms := []string{
 		`[^\t]+\t[^\t]+\t\x{feff}?` + time, // gh run view --log: the job, the step and the time
 		time,                               // most CI systems
 		`\[` + time + `\]( │)?`,            // Jenkins, and many hosting services
 		`[A-Za-z][\w.-]+ +\|`,              // Compose, foreman, PM2
-		`(@[\w.-]+/)?[\w.-]+(:[a-z][\w-]*){1,3}:`, // Turborepo
-		`#\d+ \d+\.\d+`,         // BuildKit
-		`\[[a-z\d][\w:.@/-]*\]`, // mise, concurrently, kubectl logs --prefix
+		`(@[\w.-]+/)?[\w.-]+(:[a-z][\w-]*){1,3}:`,              // Turborepo
+		`\w[\w.-]*/[\w./-]+ [a-z][\w:-]*:`,                     // pnpm -r: the package's folder and the script
+		`@[\w.-]+/[\w.-]+:`,                                    // Lerna, Nx
+		`➤ YN\d{4}:`,                                           // Yarn
+		`\[[^\]]+/[^\]]+\] +\|`,                                // act
+		`(app|heroku)\[[\w.]+\]:`,                              // Heroku
+		`[A-Z][a-z]{2} +\d+ ` + time + ` \S+ [\w.@-]+\[\d+\]:`, // journalctl, syslog
+		`#\d+ \d+\.\d+`,                                        // BuildKit
+		`\[[a-z\d][\w:.@/-]*\]`,                                // mise, concurrently, kubectl logs --prefix
 	}
 	return regexp.MustCompile(`^((` + strings.Join(forms, "|") + `)( |$))+`)
 })

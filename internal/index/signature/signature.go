@@ -64,7 +64,8 @@ func Of(output string) *Failure {
 		r.last().weight = naming // programs tend to say last why they stop
 	}
 	for _, l := range r.lines {
-		for pair := range wordPairs(r.text(l)) {
+		l.text = r.text(l)
+		for pair := range wordPairs(l.text) {
 			f.rawPairs[pair] = true
 		}
 		key := join(l.tokens)

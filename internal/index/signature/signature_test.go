@@ -164,6 +164,17 @@ func TestMatch(t *testing.T) {
 		{true, "the API answers 429 Too Many Requests at night", "upstream replied 429 Too Many Requests for tenant acme\nbye"},
 		{false, "the backup stops with no such file or directory", "load: open /b/app.yaml: no such file or directory"},
 
+		// A whole line, whatever is around it, and in scripts that have no spaces.
+		{true, "ECONNREFUSED 127.0.0.1:5432", "Error: connect ECONNREFUSED 127.0.0.1:5432"},
+		{false, "ECONNREFUSED 127.0.0.1:543", "Error: connect ECONNREFUSED 127.0.0.1:5432"},
+		{true, "KeyError: 'amount'", `level=error msg="KeyError: 'amount'" id=4`},
+		{true, "TS2307: Cannot find module '@/db'", "a.ts(1,2): error TS2307: Cannot find module '@/db' or its corresponding type declarations."},
+		{false, "TS2307: Cannot find module '@/db'", "a.ts(1,2): error TS2307: Cannot find module '@/dbs' or its corresponding type declarations."},
+		{true, "数据库连接失败", "正在启动\n数据库连接失败\n已退出"},
+		{true, "数据库连接失败", "ERROR 数据库连接失败"},
+		{false, "数据库连接失败", "ERROR 缓存连接失败"},
+		{false, "连接失败：数据库", "ERROR 连接失败：缓存"},
+
 		// What differs between two runs, and what does not.
 		{true, `Could not load "./cart" (imported by src/a.ts)`, `Error: Could not load "./cart" (imported by src/pages/b.ts)`},
 		{true, "cannot use 'frozen' as deps.lock is not up-to-date", "error: cannot use 'frozen' as deps.lock is not up to date"},
@@ -197,7 +208,8 @@ func TestMatch(t *testing.T) {
 		if _, got := Of(c.output).Match(c.logged); got != c.same {
 			t.Errorf("same = %v, want %v\nlogged: %s\noutput: %s", got, c.same, c.logged, c.output)
 		}
-		for _, prefix := range []string{"web-1  | ", "@shop/web:test: ", "test\tRun tests\t2027-01-02T10:11:12.1234567Z ", "#7 1.250 "} {
+		for _, prefix := range []string{"web-1  | ", "@shop/web:test: ", "test\tRun tests\t2027-01-02T10:11:12.1234567Z ", "#7 1.250 ",
+			"packages/web test: ", "@shop/web: ", "➤ YN0000: ", "[CI/test]   | ", "2027-01-02T10:11:12.1+00:00 app[web.1]: ", "Jan  2 10:11:12 box shop[41]: "} {
 			prefixed := prefix + strings.ReplaceAll(c.output, "\n", "\n"+prefix)
 			if _, got := Of(prefixed).Match(c.logged); got != c.same {
 				t.Errorf("same = %v, want %v\nlogged: %s\noutput: %s", got, c.same, c.logged, prefixed)

@@ -53,9 +53,11 @@ func tokenize(line string) []token {
 			}
 			continue
 		}
-		end := strings.IndexFunc(line, isBreak)
+		end := strings.IndexFunc(line, func(r rune) bool { return isBreak(r) || standsAlone(r) })
 		if end < 0 {
 			end = len(line)
+		} else if end == 0 {
+			end = size
 		}
 		word, rest := strings.TrimRight(line[:end], ".:"), line[end:]
 		millis := before == ',' && len(word) == 3 && strings.Trim(word, "0123456789") == "" // 10:11:12,404 ERROR
@@ -76,6 +78,11 @@ func tokenize(line string) []token {
 }
 
 func isBreak(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(breaks, r) }
+
+// standsAlone reports whether a character is of a script that has no spaces, where each is taken for a word.
+func standsAlone(r rune) bool {
+	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+}
 
 // isContraction reports whether the text after an apostrophe is the end of "can't" or "it's".
 func isContraction(after string) bool {
