@@ -46,10 +46,17 @@ func TestOnlyTypedWordsAreKept(t *testing.T) {
 		"<image name=[Image #1]>":                                                      "",
 		"</image>":                                                                     "",
 		"<task-notification>no</task-notification>\nFull transcript available at: /no": "",
-		"<mode/>yes":                    "yes",
-		"Operation stopped by hook: no": "",
-		"return List<Item>, and put <b>it</b> in a <table>":                                                           "return List<Item>, and put <b>it</b> in a <table>",
-		"<command-name>/clear</command-name><command-args></command-args>":                                            "",
+		`<selection of="List<T>">no</selection>yes`:                                    "yes",
+		"<_context>no</_context>yes":                                                   "yes",
+		"<Button> is misplaced":                                                        "<Button> is misplaced",
+		"UserPromptSubmit operation blocked by hook:\nno":                              "",
+		"SubagentStop hook feedback:\nno":                                              "",
+		"PostToolUse:Bash hook blocking error from command: no":                        "",
+		"The hook fails":                                                               "The hook fails",
+		"<mode/>yes":                                                                   "yes",
+		"Operation stopped by hook: no":                                                "",
+		"return List<Item>, and put <b>it</b> in a <table>":                            "return List<Item>, and put <b>it</b> in a <table>",
+		"<command-name>/clear</command-name><command-args></command-args>":             "",
 		"<command-message>no</command-message>\n<command-name>/plan</command-name>\n<command-args>yes</command-args>": "/plan yes",
 	} {
 		if got := typed(message); got != want {
@@ -72,6 +79,9 @@ func TestRecordsOfRealHosts(t *testing.T) {
 		"a plan": {"a.jsonl", `{"type":"user","planContent":"Use SQLite","message":{"content":"Implement the following plan:\n\nUse SQLite"}}
 {"type":"user","message":{"content":"Implement the following plan:\n\nIndex it\n\nIf you need specific details from before exiting plan mode, read /no"}}
 `, "approval: approved this plan:\nUse SQLite|approval: approved this plan:\nIndex it"},
+		"a file that starts as an approval does": {"a.jsonl", `{"type":"user","message":{"content":[{"type":"tool_result","content":"User has approved refund 7"}]}}
+{"type":"user","message":{"content":"go on"}}
+`, "user: go on"},
 		"messages typed mid-turn": {"a.jsonl", `{"type":"queue-operation","operation":"enqueue","content":"only here"}
 {"type":"queue-operation","operation":"remove"}
 {"type":"queue-operation","operation":"enqueue","content":"attached too"}

@@ -107,9 +107,9 @@ func (c *claude) toolResult(record *Record, block gjson.Result) {
 	case block.Get("is_error").Bool():
 	case role != "":
 		record.add(role, text)
-	case strings.HasPrefix(text, "User has answered"):
+	case strings.HasPrefix(text, "User has answered your question"):
 		record.add(User, text)
-	case strings.HasPrefix(text, "User has approved"):
+	case strings.HasPrefix(text, "User has approved your plan"):
 		record.add(Approval, text)
 	}
 }

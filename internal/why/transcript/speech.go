@@ -48,15 +48,20 @@ func typed(message string) string {
 	}
 	message = strings.TrimSpace(withoutBlocks(message))
 	notices := []string{
-		"[Request interrupted by user", "Operation stopped by hook", "Stop hook feedback:", "Caveat: The messages below",
+		"[Request interrupted by user", "Caveat: The messages below",
 		"The user wants to clarify", "This session is being continued from",
 		"# AGENTS.md instructions", "# Context from my IDE setup", "# Files mentioned by the user",
 	}
-	if slices.ContainsFunc(notices, func(notice string) bool { return strings.HasPrefix(message, notice) }) {
+	if hookNotice().MatchString(message) || slices.ContainsFunc(notices, func(notice string) bool { return strings.HasPrefix(message, notice) }) {
 		return ""
 	}
 	return message
 }
+
+// hookNotice matches the start of what a hook printed, as a host passes it on for any event.
+var hookNotice = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\w+ )?[Oo]peration (stopped|blocked) by hook|^[A-Z][\w:]* hook (feedback|success|additional context|blocking error|stopped continuation)\b`)
+})
 
 // slashCommand returns a command as it was typed, if it came with words.
 // Its arguments are the one tagged block that is known to hold a person's own.
@@ -72,10 +77,17 @@ func slashCommand(message string) string {
 	return inside("command-name") + " " + withoutBlocks(inside("command-args"))
 }
 
-var anyTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<(/?)([A-Za-z][\w:.-]*)(\s[^<>]*|/)?>`) })
+var anyTag = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`<(/?)([A-Za-z_][\w:.-]*)(\s(?:="[^"\n]*"|[^<>])*|/)?>`)
+})
 
 // inSentences is the HTML that people type within a sentence, and that no host uses.
 const inSentences = "a b i p em strong span div button label li ul td th h1 h2 h3 title"
+
+// isTyped reports whether a tag's name is HTML, a component or a type, as in "<Button> is misplaced".
+func isTyped(name string) bool {
+	return text.Among(name, inSentences) || name[0] <= 'Z' && name != strings.ToUpper(name)
+}
 
 // tag is an opening or a closing tag, and its place in a message.
 type tag struct {
@@ -106,7 +118,8 @@ func withoutBlocks(message string) string {
 		before := strings.TrimRight(message[from:t.start], " \t")
 		startsLine := before == "" || strings.HasSuffix(before, "\n")
 		isClosed := !t.closes && lastClosing[t.name] > t.start
-		if !startsLine && (!isClosed || text.Among(t.name, inSentences)) {
+		startsSentence := !isClosed && isTyped(t.name) && strings.HasPrefix(message[t.end:], " ")
+		if startsSentence || !startsLine && (!isClosed || text.Among(t.name, inSentences)) {
 			continue
 		}
 		kept.WriteString(message[from:t.start])
