@@ -145,7 +145,7 @@ func setIntent(p *whypack.Pack, intent string) *whypack.Pack {
 	if p.IntentSpan.End == 0 || p.Intent == intent {
 		return p
 	}
-	return replace(p, p.IntentSpan, "## Intent\n"+cmp.Or(intent, whypack.NoIntent)+"\n")
+	return replace(p, p.IntentSpan, "## Intent\n\n"+cmp.Or(intent, whypack.NoIntent)+"\n")
 }
 
 // insert adds lines at the start of a line, or at the end of a text whose last line is open.

@@ -19,14 +19,14 @@ const (
 
 // blank returns the text of a pack with nothing in it.
 func blank(name string) string {
-	return "# Why: " + name + "\n\n" + headComment + "\n\n## Intent\n" + whypack.NoIntent + "\n\n## Decisions\n"
+	return "# Why: " + name + "\n\n" + headComment + "\n\n## Intent\n\n" + whypack.NoIntent + "\n\n## Decisions\n"
 }
 
 // Render returns a decision as a pack holds it. No value can pass for a
 // heading, a field, a fence or a mark.
 func Render(d whypack.Decision) string {
 	var b strings.Builder
-	b.WriteString("### " + inline(d.Title) + "\nStatus: " + d.Status)
+	b.WriteString("### " + inline(d.Title) + "\n\nStatus: " + d.Status)
 	if note := inline(d.Note); note != "" {
 		b.WriteString(" — " + note)
 	}
