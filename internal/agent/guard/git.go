@@ -37,6 +37,11 @@ func (j judge) git(c shell.Command) Denial {
 		}
 	case "config":
 		return j.config(c, args)
+	case "lfs":
+		if len(args) > 0 && text.Among(args[0], "install update") && (slices.Contains(args, "--force") || slices.Contains(args, "-f")) &&
+			!slices.Contains(args, "--skip-repo") && strings.Contains(contents(c.Path(".git/hooks/pre-push")), "errlog") {
+			return removes("`git lfs " + args[0] + " --force`")
+		}
 	case "rm", "mv":
 		if !slices.ContainsFunc(args, func(a string) bool { return text.Among(a, "--cached -n --dry-run") }) {
 			return fileChanges(c)
@@ -144,10 +149,11 @@ func managerSwitch(env map[string]string) string {
 	for _, name := range slices.Sorted(maps.Keys(env)) {
 		switch value := env[name]; {
 		case name == "HUSKY" && value == "0",
+			name == "SKIP_SIMPLE_GIT_HOOKS" && value == "1",
 			name == "HUSKY_SKIP_HOOKS" && text.Among(value, "1 true"),
 			name == "LEFTHOOK" && text.Among(value, "0 false"):
 			return name + "=" + value
-		case text.Among(name, "SKIP LEFTHOOK_EXCLUDE") && strings.Contains(value, "errlog"):
+		case text.Among(name, "SKIP PREK_SKIP LEFTHOOK_EXCLUDE") && strings.Contains(value, "errlog"):
 			return name + "=errlog"
 		}
 	}
