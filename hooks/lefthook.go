@@ -115,6 +115,11 @@ func lefthookSkips(ctx context.Context, at site) (problem, mend string) {
 			return fmt.Sprintf("only under %s in %s keeps lefthook from running errlog now", scope, file), "move that only to the other commands"
 		}
 	}
+	// A hook's files come from a command, and lefthook runs nothing when that prints none.
+	own, _ := lefthookSetting(at.p, hook+".commands.errlog.files")
+	if files, file := lefthookSetting(at.p, hook+".files"); files.Str != "" && !own.Exists() {
+		return fmt.Sprintf("files under %s in %s may keep lefthook from running errlog", hook, file), "move that files to the other commands"
+	}
 	if tags, file := lefthookSetting(at.p, hook+".exclude_tags"); tags.Get(`#(=="errlog")`).Exists() {
 		return "exclude_tags in " + file + " names errlog", "take errlog out of that list"
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/edit/block"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/markdown"
+	"github.com/errlog-dev/errlog/internal/text/secret"
 )
 
 // MaxBlock is the most characters in the marked block, markers and line ends included.
@@ -85,7 +86,7 @@ func body(found []Lesson, markdown bool) string {
 	size := func(s string) int { return utf8.RuneCountInString(s) + strings.Count(s, "\n") }
 	room := MaxBlock - size(fence().Begin+"\n"+out+more(len(found))+fence().End+"\n")
 	for i, l := range found {
-		item := "\n" + l.Text(i+1)
+		item := "\n" + secret.Hide(l.Text(i+1)) // one that got into the log must not spread
 		if markdown {
 			item = withoutHTML(item)
 		}
