@@ -38,8 +38,8 @@ func (j judge) git(c shell.Command) Denial {
 	case "config":
 		return j.config(c, args)
 	case "lfs":
-		if len(args) > 0 && text.Among(args[0], "install update") && (slices.Contains(args, "--force") || slices.Contains(args, "-f")) &&
-			!slices.Contains(args, "--skip-repo") && strings.Contains(contents(c.Path(".git/hooks/pre-push")), "errlog") {
+		forced := slices.Contains(args, "--force") || slices.Contains(args, "-f")
+		if forced && text.Among(args[0], "install update") && !slices.Contains(args, "--skip-repo") && isHook(c.Path(".git/hooks/pre-push")) {
 			return removes("`git lfs " + args[0] + " --force`")
 		}
 	case "rm", "mv":
