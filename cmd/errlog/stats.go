@@ -49,7 +49,7 @@ func (a *app) printHeadlines(r *report.Report) {
 	line("Attention", "%s no longer in place, %d came back, %d open for over %d days, %d whose files are gone",
 		text.Count(h.Attention.Undone, "fix", "fixes"), h.Attention.CameBack, h.Attention.OldOpen, report.OldDays, h.Attention.Stale)
 	if held := h.Held; held.Fixes > 0 {
-		line("Fixes", "%d, of which %d have no entry: %d in place, %d rewritten, %d undone", held.Fixes, held.Past, held.InPlace, held.Rewritten, held.Undone)
+		line("Fixes", "%d (%d with no entry): %d in place, %d rewritten, %d undone", held.Fixes, held.Past, held.InPlace, held.Rewritten, held.Undone)
 		line("Guards", "%d proved, %d tested, %d by a FORBID, %d by their lines alone", held.Proved, held.Tested, held.Forbidden, held.Lines)
 	}
 	var spots []string

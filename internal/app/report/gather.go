@@ -80,6 +80,8 @@ func (r *Report) readFixes(ctx context.Context, p *project.Project, log entry.Lo
 		return nil, nil
 	case v.Partial():
 		r.Warnings = append(r.Warnings, "This clone is partial, so its past fixes were not read.")
+	case v.Shallow():
+		r.Warnings = append(r.Warnings, "This clone is shallow, so older fixes and what became of them are missing. Run git fetch --unshallow.")
 	}
 	return fixes, err
 }

@@ -122,3 +122,10 @@ func TestBoxesAreToScale(t *testing.T) {
 		}
 	})
 }
+
+func TestAMistypedYearAddsOneMonth(t *testing.T) {
+	months := monthsOf(nil, []exemption{{date: "0207-01-01"}, {date: "2027-01-01"}, {date: "2027-03-01"}}, "")
+	if len(months) != 4 || months[2].Month != "2027-02" {
+		t.Errorf("got %d months, want 0207-01 and the first three of 2027", len(months))
+	}
+}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -123,11 +124,13 @@ func heldOf(rows []*Row) Held {
 // exemption is one use of a way past a rule.
 type exemption struct{ date, name string }
 
-// monthsOf gives every month from the first that has something to count to the last, with no gap.
+// longestGap is how many empty months in a row are shown. A longer run comes from a mistyped year, or a clock that was not set.
+const longestGap = 120
+
+// monthsOf gives every month from the first that has something to count to the last, the empty ones too.
 func monthsOf(rows []*Row, used []exemption, since string) []Month {
 	const layout = "2006-01"
 	counted := map[string]*Month{}
-	var earliest, latest string
 	count := func(date string, add func(*Month)) {
 		if !isDate(date) || date < since {
 			return
@@ -135,7 +138,6 @@ func monthsOf(rows []*Row, used []exemption, since string) []Month {
 		name := date[:len(layout)]
 		if counted[name] == nil {
 			counted[name] = &Month{Month: name, Exemptions: map[string]int{}}
-			earliest, latest = min(cmp.Or(earliest, name), name), max(latest, name)
 		}
 		add(counted[name])
 	}
@@ -153,10 +155,14 @@ func monthsOf(rows []*Row, used []exemption, since string) []Month {
 		count(e.date, func(m *Month) { m.Exemptions[e.name]++ })
 	}
 	months := []Month{}
-	end, _ := time.Parse(layout, latest)
-	for at, err := time.Parse(layout, earliest); err == nil && !at.After(end); at = at.AddDate(0, 1, 0) {
-		name := at.Format(layout)
-		months = append(months, *cmp.Or(counted[name], &Month{Month: name, Exemptions: map[string]int{}}))
+	var next time.Time
+	for i, name := range slices.Sorted(maps.Keys(counted)) {
+		at, _ := time.Parse(layout, name)
+		for i > 0 && next.Before(at) && next.AddDate(0, longestGap, 0).After(at) {
+			months = append(months, Month{Month: next.Format(layout), Exemptions: map[string]int{}})
+			next = next.AddDate(0, 1, 0)
+		}
+		months, next = append(months, *counted[name]), at.AddDate(0, 1, 0)
 	}
 	return months
 }

@@ -99,6 +99,9 @@ func (v *View) Close() {
 // Partial reports whether past fixes were left out, because the clone would have to fetch them.
 func (v *View) Partial() bool { return v.x != nil && v.x.state.notFetched }
 
+// Shallow reports whether the clone's history is cut short.
+func (v *View) Shallow() bool { return v.x != nil && len(v.x.Shallow) > 0 }
+
 // Version changes whenever the View could give other answers about the same log. It is empty where there is no fix.
 func (v *View) Version() string {
 	if v.tip == "" || v.x.Empty() {
