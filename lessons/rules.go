@@ -116,12 +116,16 @@ func withoutHTML(item string) string {
 // findSection returns the offsets of the text between the section's title and the next title.
 func findSection(rules string) (start, end int, found bool) {
 	at, level, code := 0, 0, markdown.FindCode(rules)
+	commentEnd, lastClosing := 0, strings.LastIndex(rules, "-->")
 	for line := range strings.Lines(rules) {
 		bare := strings.TrimSpace(strings.TrimPrefix(line, text.BOM))
 		next := at + len(line)
 		depth, numbered, words := readTitle(bare)
+		if strings.HasPrefix(bare, "<!--") && at >= commentEnd && at < lastClosing && !code.Covers(at) {
+			commentEnd = at + strings.Index(rules[at:], "-->")
+		}
 		switch {
-		case code.Covers(at):
+		case code.Covers(at), at < commentEnd:
 		case !found:
 			if isSectionTitle(words, depth > 0, numbered) {
 				start, level, found = next, depth, true

@@ -16,6 +16,7 @@ func TestSection(t *testing.T) {
 		"\ufeffLESSONS LEARNED\r\n----\r\none\r\n1) two\r\n8) NEXT\r\n":                  "one\n1) two",
 		"# A\n## Lessons learned\n### Deeper\n```\n# code\n```\n## Next\nno":             "### Deeper\n```\n# code\n```",
 		"~~~\n## Lessons learned\nexample\n~~~\n## Lessons learned\nmine\n":              "mine",
+		"<!--\n## Lessons learned\nold\n-->\n## Lessons learned\nmine\n":                 "mine",
 		"LESSONS LEARNED are kept below.\n2) read the LESSONS LEARNED\nno\n":             "",
 		"no\n" + fence().Begin + "\nmoved\n" + fence().End + "\n":                        "moved",
 	} {
