@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"regexp"
 	"encoding/json"
 	"path"
 	"strings"
@@ -42,6 +43,17 @@ func editJSON(old string, edit func(*jsonc.Doc) error) (string, error) {
 		return "", nil
 	}
 	return doc.String(), nil
+}
+
+// indentedLike gives a new JSON file the indentation of another, which the project's formatter has set.
+func indentedLike(model string, data []byte) []byte {
+	indent := regexp.MustCompile(`^\{\r?\n([ \t]+)"`).FindStringSubmatch(model)
+	if indent == nil {
+		return data
+	}
+	return regexp.MustCompile(`(?m)^(  )+`).ReplaceAllFunc(data, func(spaces []byte) []byte {
+		return []byte(strings.Repeat(indent[1], len(spaces)/2))
+	})
 }
 
 // addTOML sets a marked block that holds a table, and checks that the file takes it.

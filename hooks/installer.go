@@ -112,6 +112,9 @@ func (in *Installer) Edit(ctx context.Context, name string, edit func(old string
 	if err := edited.Edit(edit); err != nil {
 		return err
 	}
+	if len(step.New) == 0 && filepath.Ext(name) == ".json" {
+		edited.New = indentedLike(readText(in.p, npmFile), edited.New)
+	}
 	if !edited.Changes() || in.mayChange(ctx, step.Name) {
 		*step = edited
 	}

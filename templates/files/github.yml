@@ -1,3 +1,5 @@
+# prettier-ignore
+---
 name: errlog
 on:
   push:

@@ -1,3 +1,4 @@
+# prettier-ignore
 errlog:
   stage: @STAGE@
   image: golang:1.26
