@@ -1,9 +1,9 @@
 package hooks
 
 import (
-	"regexp"
 	"encoding/json"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
