@@ -149,7 +149,7 @@ func (h *handler) afterTool(ctx context.Context) (told string, err error) {
 		told, err = h.afterCommand(ctx)
 	case h.Outcome == host.Failed:
 	case len(h.Edits) > 0:
-		told, err = h.afterEdit(ctx)
+		told, err = h.afterEdit(ctx, h.paths())
 	case h.Read != "":
 		told, err = h.aboutFiles(ctx, h.paths())
 	}

@@ -26,27 +26,49 @@ const viewers = "cat head tail less more sed nl bat get-content"
 func (h *handler) afterCommand(ctx context.Context) (string, error) {
 	commands := shell.Commands(h.Command, h.Dir)
 	told, err := h.recallFailure(ctx, h.trueOutcome(commands))
-	if paths := viewed(commands); len(paths) > 0 {
+	if paths := filesOf(commands, edited); len(paths) > 0 {
+		about, aboutErr := h.afterEdit(ctx, paths)
+		told, err = told+about, errors.Join(err, aboutErr)
+	}
+	if paths := filesOf(commands, viewed); len(paths) > 0 {
 		about, aboutErr := h.aboutFiles(ctx, paths)
-		return told + about, errors.Join(err, aboutErr)
+		told, err = told+about, errors.Join(err, aboutErr)
 	}
 	return told, err
 }
 
-// viewed returns the files that the commands show.
-func viewed(commands []shell.Command) []string {
+// viewed returns the names that a command may show.
+func viewed(c shell.Command) []string {
+	if !text.Among(c.Program(), viewers) || c.EditsInPlace() {
+		return nil
+	}
+	return shell.Operands(c.Args[1:])
+}
+
+// edited returns the names that a command may change in place, or fill with text that it spells out.
+func edited(c shell.Command) (names []string) {
+	if c.EditsInPlace() || c.Program() == "tee" && c.Input != "" {
+		return shell.Operands(c.Args[1:])
+	}
+	if c.Program() == "cat" && c.Input != "" {
+		for _, w := range c.Writes {
+			names = append(names, w.Path)
+		}
+	}
+	return names
+}
+
+// filesOf returns the files among the names that the commands give.
+func filesOf(commands []shell.Command, names func(shell.Command) []string) []string {
 	const most = 20
 	var paths []string
 	for _, c := range commands {
-		if !text.Among(c.Program(), viewers) {
-			continue
-		}
-		for _, operand := range shell.Operands(c.Args[1:]) {
+		for _, name := range names(c) {
 			if len(paths) == most {
 				return paths
 			}
-			if info, err := os.Stat(c.Path(operand)); err == nil && info.Mode().IsRegular() {
-				paths = append(paths, c.Path(operand))
+			if info, err := os.Stat(c.Path(name)); err == nil && info.Mode().IsRegular() {
+				paths = append(paths, c.Path(name))
 			}
 		}
 	}

@@ -17,8 +17,8 @@ import (
 	"github.com/errlog-dev/errlog/internal/text"
 )
 
-func (h *handler) afterEdit(ctx context.Context) (string, error) {
-	f, err := h.open(h.paths())
+func (h *handler) afterEdit(ctx context.Context, paths []string) (string, error) {
+	f, err := h.open(paths)
 	if err != nil || len(f.names) == 0 {
 		return "", err
 	}
@@ -28,10 +28,10 @@ func (h *handler) afterEdit(ctx context.Context) (string, error) {
 		err = unlessNoLog(err)
 	}
 	if v.OK() && len(v.Warnings) == 0 && len(v.Touched) == 0 {
-		if h.Host.InformsBeforeTool {
+		if h.Host.InformsBeforeTool && h.Command == "" {
 			return "", err
 		}
-		told, aboutErr := h.aboutFiles(ctx, h.paths())
+		told, aboutErr := h.aboutFiles(ctx, paths)
 		return told, errors.Join(err, aboutErr)
 	}
 	m := recall.Open(ctx, f.p)

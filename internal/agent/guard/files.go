@@ -49,7 +49,7 @@ func fileChanges(c shell.Command) Denial {
 	case "tee", "set-content", "out-file":
 		return writtenAll(c, files, slices.Contains(args, "-a") || slices.Contains(args, "--append"))
 	case "sed", "gsed", "perl", "ruby":
-		if slices.ContainsFunc(args, editsInPlace) {
+		if c.EditsInPlace() {
 			// An edit that names errlog is taken to be about its lines.
 			return writtenAll(c, files, !strings.Contains(strings.Join(args, " "), "errlog"))
 		}
@@ -163,9 +163,4 @@ func dropsRunBit(mode string) bool {
 		}
 	}
 	return !runs
-}
-
-func editsInPlace(arg string) bool {
-	letters, isOption := strings.CutPrefix(arg, "-")
-	return isOption && (strings.HasPrefix(strings.TrimLeft(letters, "0Eanplrsuwz"), "i") || strings.HasPrefix(letters, "-in-place"))
 }

@@ -72,11 +72,12 @@ func schemaOf(parameters []parameter) *jsonschema.Schema {
 func readArguments(raw json.RawMessage, schema *jsonschema.Schema) ([]byte, error) {
 	arguments := map[string]any{}
 	for name, given := range gjson.ParseBytes(raw).Map() {
-		if given.Type == gjson.Null {
+		property := schema.Properties[name]
+		if given.Type == gjson.Null || given.Raw == `""` && property != nil && property.Type == numberKind {
 			continue
 		}
 		arguments[name] = given.Value()
-		if property := schema.Properties[name]; property != nil {
+		if property != nil {
 			arguments[name] = convert(given, property.Type)
 		}
 	}

@@ -102,6 +102,7 @@ func TestTools(t *testing.T) {
 		{"context", `{"paths":"src","dir":null}`, "cause: each line is rounded", false},
 		{"context", `{"paths":"src","dir":"nowhere"}`, "not a folder", true},
 		{"search", `{"query":"rounded total","top":"3"}`, "total is off", false},
+		{"search", `{"query":"rounded total","top":""}`, "total is off", false},
 		{"search", `{"query":"rounded total","top":null}`, "total is off", false},
 		{"search", `{"query":"rounded total","top":"many"}`, "top", true},
 		{"search", `{"query":"rounded total","limit":3}`, "limit", true},

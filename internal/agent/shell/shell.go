@@ -45,6 +45,14 @@ type Write struct {
 	Append bool
 }
 
+// EditsInPlace reports whether the command is sed or its like, told to change its files.
+func (c Command) EditsInPlace() bool {
+	return text.Among(c.Program(), "sed gsed perl ruby") && slices.ContainsFunc(c.Args[1:], func(arg string) bool {
+		letters, isOption := strings.CutPrefix(arg, "-")
+		return isOption && (strings.HasPrefix(strings.TrimLeft(letters, "0Eanplrsuwz"), "i") || strings.HasPrefix(letters, "-in-place"))
+	})
+}
+
 // Program is the command's name in lower case, without folder or extension.
 func (c Command) Program() string {
 	if len(c.Args) == 0 {
