@@ -15,7 +15,6 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/errlog-dev/errlog/entry"
-	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/edit/block"
 	"github.com/errlog-dev/errlog/internal/format/ailog"
 	"github.com/errlog-dev/errlog/internal/format/whypack"
@@ -161,15 +160,22 @@ func rescue(p *project.Project, tx *safefile.Tx, name string, mine, theirs []byt
 		name, what, saved, text.ShellQuote(saved)), tx.Write(saved, mine)
 }
 
-// lostEntries gives the text of each of my entries that their log lacks.
+// lostEntries gives the text of each of my entries that their log lacks word for word.
+// One of theirs that is only alike was written by someone else, and has other facts.
 func lostEntries(name string, mine, theirs []byte) []string {
 	parse := func(data []byte) entry.Log {
 		src, _ := text.Decode(data)
 		return entry.Log{entry.Parse(name, src)}
 	}
+	kept := map[string]bool{}
+	for e := range parse(theirs).All() {
+		kept[text.Line(e.Text())] = true
+	}
 	var lost []string
-	for _, e := range gate.CompareLogs(parse(mine), parse(theirs)).Lost {
-		lost = append(lost, strings.TrimRight(e.Text(), "\r\n")+"\n")
+	for e := range parse(mine).All() {
+		if !kept[text.Line(e.Text())] {
+			lost = append(lost, strings.TrimRight(e.Text(), "\r\n")+"\n")
+		}
 	}
 	return lost
 }
