@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -61,6 +62,21 @@ func (n Name) calledIn(script string) bool {
 		}
 	}
 	return false
+}
+
+// ignoredIn reports whether a shell script calls this hook of errlog's, and plainly drops its exit status.
+func (n Name) ignoredIn(script string) bool {
+	stopsAtFailure := regexp.MustCompile(`(?m)^(#!|\s*set\b).* (-[a-z]*e|errexit)`).MatchString(script)
+	call := regexp.MustCompile(`(?m)^\S*errlog\S* hook ` + string(n) + `[^|&;\n]*(.*)`).FindStringSubmatchIndex(script)
+	if call == nil {
+		return false // it is part of a condition or a block, or the script is in another language
+	}
+	restOfLine, below := strings.TrimSpace(script[call[2]:call[3]]), script[call[1]:]
+	if restOfLine != "" {
+		return regexp.MustCompile(`^\|\| *(true|:|exit 0)(\s|$)`).MatchString(restOfLine)
+	}
+	goesOn := regexp.MustCompile(`(?m)^\s*[^#\s]`).MatchString(below)
+	return goesOn && !stopsAtFailure && !strings.Contains(below, "$?") && !regexp.MustCompile(`^\s*(exit|fi|else)\s*\n`).MatchString(below)
 }
 
 // AddGitHook has git run errlog for a hook, through whatever owns the hooks.

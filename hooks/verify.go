@@ -88,6 +88,8 @@ func (at site) trace() Status {
 	case name.calledIn(string(file.data)):
 		if file.isShim() {
 			s.script = file.data
+		} else if name.isGate() && name.ignoredIn(string(file.data)) {
+			return broken("end that line with: || exit", "%s runs errlog, and goes on when it refuses", where)
 		}
 	case at.dirs.Hooks == os.DevNull:
 		return broken("unset it, then run errlog init; git config --show-origin core.hooksPath says where it is set",
