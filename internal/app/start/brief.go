@@ -49,26 +49,40 @@ type Brief struct {
 func New(ctx context.Context, p *project.Project, o Options) (*Brief, error) {
 	b := &Brief{}
 	var changed []string
-	var asking sync.WaitGroup
+	var asking, askingGit sync.WaitGroup
 	defer asking.Wait()
+	defer askingGit.Wait()
 	asking.Go(func() { b.Gate = setup.GateStatus(ctx, p) })
 	if o.Changed && p.InGit {
-		asking.Go(func() {
+		askingGit.Go(func() {
 			staged, unstaged, _ := p.Git.Changed(ctx) // the brief is worth having without them
 			changed = slices.Concat(staged, unstaged)
 		})
 	}
 	var reverts []*git.Commit
 	var revertsErr error
-	asking.Go(func() { reverts, revertsErr = errorlog.Reverts(ctx, p, recentReverts) })
+	askingGit.Go(func() { reverts, revertsErr = errorlog.Reverts(ctx, p, recentReverts) })
 	log, err := errorlog.Load(p)
 	if err != nil {
 		return nil, err
 	}
+	nearChanges := sync.OnceValue(func() (near []*entry.Entry) {
+		askingGit.Wait()
+		if len(changed) > 0 {
+			near = errorlog.List(log, errorlog.Filter{Files: changed[:min(len(changed), 200)], Archived: true})
+			newestFirst(near)
+		}
+		return near
+	})
+	listed := func() ([]*entry.Entry, []*git.Commit) {
+		unresolved := slices.DeleteFunc(slices.Collect(log.All()), func(e *entry.Entry) bool { return e.Status == entry.Fixed })
+		entries := append(unresolved, nearChanges()...)
+		return entries, reverts
+	}
 	var outcomes map[*entry.Entry]gate.Outcome
 	var outcomesErr error
 	if log.Len() > 0 {
-		asking.Go(func() { outcomes, outcomesErr = errorlog.Outcomes(ctx, p, log, nil) })
+		asking.Go(func() { outcomes, outcomesErr = errorlog.Outcomes(ctx, p, log, listed, nil) })
 	}
 	findings := lint.Check(log, p.Config.Log.Statuses)
 	b.Entries = log.Len()
@@ -94,6 +108,7 @@ func New(ctx context.Context, p *project.Project, o Options) (*Brief, error) {
 	b.Lessons = lessons.Section(read(p.Config.Log.Rules, lessonsfile.MaxSize))
 	b.Note = latestNote(read(p.Config.Log.Notes, maxNotes))
 	asking.Wait()
+	askingGit.Wait()
 	b.Back, err = cameBack(ctx, p, log, reverts, outcomes)
 	if err := cmp.Or(revertsErr, outcomesErr, err); err != nil {
 		head += "Not read: " + text.Clip(text.Line(err.Error()), 120) + "\n"
@@ -104,11 +119,7 @@ func New(ctx context.Context, p *project.Project, o Options) (*Brief, error) {
 		head += text.Clip("The gate is not live: "+b.Gate.Problem+"; "+b.Gate.Mend, 300) + "\n"
 	}
 
-	var near []*entry.Entry
-	if len(changed) > 0 {
-		near = errorlog.List(log, errorlog.Filter{Files: changed[:min(len(changed), 200)], Archived: true})
-		newestFirst(near)
-	}
+	near := nearChanges()
 	others := slices.DeleteFunc(slices.Clone(b.Unresolved), func(e *entry.Entry) bool { return slices.Contains(near, e) })
 	b.Text = fit(head, cmp.Or(o.Budget, p.Config.Start.Budget), []section{
 		backSection(b.Back),

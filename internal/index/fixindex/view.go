@@ -143,6 +143,19 @@ func (v *View) Of(ctx context.Context, log entry.Log, entries ...*entry.Entry) (
 	return slices.DeleteFunc(h.Fixes(nil), func(f gate.Fix) bool { return !slices.Contains(entries, f.Entry) }), err
 }
 
+// Around lists the fixes of some entries, and those that some commits are or take out, among others.
+func (v *View) Around(ctx context.Context, log entry.Log, entries []*entry.Entry, commits []*git.Commit) ([]gate.Fix, error) {
+	if len(entries) > manyFixes {
+		return v.All(ctx, log) // quicker than so many look-ups
+	}
+	links := make([]*gate.Link, len(commits))
+	for i, c := range commits {
+		links[i] = &gate.Link{Commit: c.ID}
+	}
+	h, err := v.history(ctx, log, func() ([]*gate.Link, error) { return v.x.Related(ctx, v.tip, log, links, entries) })
+	return h.Fixes(nil), err
+}
+
 // HistoryIn gives the part of the history that concerns some files, or all of it if paths is nil.
 func (v *View) HistoryIn(ctx context.Context, log entry.Log, paths []string) (*gate.History, error) {
 	return v.history(ctx, log, func() ([]*gate.Link, error) {
