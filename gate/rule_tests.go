@@ -40,6 +40,8 @@ func (h harmedTest) problem(inMerge, rewrites bool) *Problem {
 		subject = "merge"
 	}
 	switch {
+	case h.Emptied():
+		verb, p.File, p.Line = "empties", h.New.Path, h.New.Start
 	case h.New != nil && h.Silenced():
 		verb, p.File, p.Line = "skips", h.New.Path, h.New.Start
 	case h.New != nil:

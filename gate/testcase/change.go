@@ -74,6 +74,7 @@ func Compare(files []File) []Fate {
 	pair(fates, now, taken, Placed.ID)
 	pair(fates, now, taken, Placed.body)
 	pair(fates, now, taken, func(t Placed) string { return Leaf(t.Name) })
+	pair(fates, now, taken, Placed.checks)
 	pairAlike(fates, now, taken)
 	pairReworded(fates, now, taken)
 	return fates
@@ -190,8 +191,11 @@ func (t Test) words() map[string]bool {
 	return words
 }
 
-// Silenced reports whether the change deletes the test, skips it or marks it as expected to fail.
-func (f Fate) Silenced() bool { return f.New == nil || f.New.Skips > f.Old.Skips }
+// Silenced reports whether the change deletes the test, empties it, skips it or marks it as expected to fail.
+func (f Fate) Silenced() bool { return f.New == nil || f.New.Skips > f.Old.Skips || f.Emptied() }
+
+// Emptied reports whether the test is still there, with nothing left in it that could fail.
+func (f Fate) Emptied() bool { return f.New != nil && f.New.isEmpty() && !f.Old.isEmpty() }
 
 // Lost lists the test's lines that the change removes or alters, of those in only; nil stands for all.
 // A line that is wrapped another way, or that moves to another test, is not lost.

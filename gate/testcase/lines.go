@@ -9,6 +9,7 @@ type syntax struct {
 	quotes   string   // of strings that end with their line
 	long     []string // of strings that may run over several
 	raw      string   // the one among those in which a backslash is no escape
+	off, on  string   // how the lines start between which code is switched off
 }
 
 // line is a line that holds code.
@@ -33,11 +34,15 @@ type lexer struct {
 func split(contents string, s syntax) []line {
 	x := lexer{syntax: s}
 	lines := make([]line, 0, strings.Count(contents, "\n"))
-	number, docTest := 0, false
+	number, docTest, isOff := 0, false, false
 	for raw := range strings.Lines(strings.TrimPrefix(contents, "\ufeff")) {
 		number++
 		l := line{number: number, continued: x.closer != "" && !x.inComment}
 		trimmed := strings.TrimLeft(raw, " \t")
+		if isOff || s.off != "" && x.closer == "" && strings.HasPrefix(trimmed, s.off) {
+			isOff = !strings.HasPrefix(trimmed, s.on)
+			continue
+		}
 		l.indent = len(raw) - len(trimmed)
 		l.text, l.code = x.next(strings.TrimRight(trimmed, " \t\r\n"))
 		if l.text == "" {

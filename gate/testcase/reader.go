@@ -17,6 +17,8 @@ type reader struct {
 	lines   []line
 	found   []Test
 	focused []bool // for each test found, whether it is among the only ones to run
+	// needsMark is true where a name alone makes no test.
+	needsMark bool
 }
 
 // scope is what a test inherits from the groups around it.
@@ -27,13 +29,11 @@ type scope struct {
 }
 
 func (r *reader) tests() []Test {
+	// Under JUnit 4 and 5, a method that loses its annotation stops running, whatever its name.
+	importsJUnit := func(l line) bool { return strings.HasPrefix(l.code, "import org.junit.") }
+	r.needsMark = r.inherits != nil && (slices.ContainsFunc(r.lines, importsJUnit) || count(r.inherits, r.lines) == 0)
 	r.read(0, len(r.lines), scope{})
-	skipsOfFile, anyFocused := 0, slices.Contains(r.focused, true)
-	for _, l := range r.lines {
-		if l.indent == 0 && matches(r.skipFile, l) {
-			skipsOfFile++
-		}
-	}
+	skipsOfFile, anyFocused := count(r.skipFile, r.lines), slices.Contains(r.focused, true)
 	for i := range r.found {
 		r.found[i].Skips += skipsOfFile
 		if anyFocused && !r.focused[i] {
@@ -45,19 +45,26 @@ func (r *reader) tests() []Test {
 
 // read collects the tests among lines[from:to].
 func (r *reader) read(from, to int, in scope) {
+	for from < to && r.lines[from].code == "{" {
+		from++
+	}
 	first := from // of the annotations above line i
+	earlier, skipsOfSetUp := len(r.found), 0
 	for i := from; i < to; {
 		l := r.lines[i]
 		inner := scope{in.prefix, in.skips, in.depth + 1, in.focused || matches(r.only, l)}
 		next := i + 1
 		switch test := r.testPattern(first, i); {
+		case l.indent == r.lines[from].indent && matches(r.setUp, l):
+			next = r.end(i, to)
+			skipsOfSetUp += count(r.skip, r.lines[i:next])
 		case test != nil:
 			next = r.end(i, to)
 			r.add(r.name(test, i, next), first, i, next, inner)
 		case matches(r.group, l) && in.depth < maxDepth:
 			next = r.end(i, to)
 			inner.prefix += r.name(r.group, i, next) + Separator
-			inner.skips += count(r.skip, r.lines[first:i+1]) + r.skipsOfGroup(i+1, next)
+			inner.skips += count(r.skip, r.lines[first:i+1])
 			r.read(i+1, next, inner)
 		case matches(r.annotation, l):
 			i = r.end(i, to)
@@ -65,12 +72,15 @@ func (r *reader) read(from, to int, in scope) {
 		}
 		i, first = next, next
 	}
+	for i := earlier; i < len(r.found); i++ {
+		r.found[i].Skips += skipsOfSetUp
+	}
 }
 
 // testPattern gives the pattern by which line i starts a test, or nil.
 func (r *reader) testPattern(first, i int) *regexp.Regexp {
 	l := r.lines[i]
-	if matches(r.test, l) {
+	if !r.needsMark && matches(r.test, l) {
 		return r.test
 	}
 	marked := l.docTest || slices.ContainsFunc(r.lines[first:i+1], func(l line) bool { return matches(r.mark, l) })
@@ -83,15 +93,7 @@ func (r *reader) testPattern(first, i int) *regexp.Regexp {
 func (r *reader) add(name string, first, head, end int, in scope) {
 	t := Test{
 		Name: in.prefix + name, Start: r.lines[first].number, End: r.lines[end-1].number,
-		Skips: in.skips, lines: r.lines[first:end],
-	}
-	// A return at the top level of the body, with more below it, ends the test early.
-	if body := slices.IndexFunc(r.lines[head:end], func(l line) bool { return l.indent > r.lines[head].indent }); body > 0 {
-		for _, l := range r.lines[head+body : end-1] {
-			if l.indent == r.lines[head+body].indent && strings.TrimSuffix(l.code, ";") == "return" {
-				t.Skips++
-			}
-		}
+		Skips: in.skips, lines: r.lines[first:end], head: head - first,
 	}
 	r.found, r.focused = append(r.found, t), append(r.focused, in.focused)
 }
@@ -117,18 +119,6 @@ func count(pattern *regexp.Regexp, lines []line) int {
 		}
 	}
 	return n
-}
-
-// skipsOfGroup counts the marks that open a group's body, such as RSpec's skip or pytest's pytestmark.
-func (r *reader) skipsOfGroup(from, to int) int {
-	if from == to {
-		return 0
-	}
-	l := r.lines[from]
-	if matches(r.test, l) || matches(r.group, l) || matches(r.annotation, l) {
-		return 0
-	}
-	return count(r.skip, r.lines[from:from+1])
 }
 
 // name reads the name from the line that starts a test or a group.

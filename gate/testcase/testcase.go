@@ -21,6 +21,7 @@ type Test struct {
 	Skips int
 
 	lines []line
+	head  int // the index of the line that starts it, below its annotations
 }
 
 // Skipped reports whether the test may not run, or is expected to fail.
@@ -41,7 +42,7 @@ func Find(path, contents string) []Test { return withOwnSkips(path, outline(path
 func withOwnSkips(path string, tests []Test) []Test {
 	if l := languageOf(path); l != nil && !isScript(path) {
 		for i := range tests {
-			tests[i].Skips += count(l.patterns().skip, tests[i].lines)
+			tests[i].Skips += count(l.patterns().skip, tests[i].lines) + tests[i].shortCuts()
 		}
 	}
 	return tests

@@ -19,7 +19,7 @@ func describe(tests []Test) string {
 var samples = []struct{ path, source, want string }{
 	{"a_test.go", "package a\n\nfunc TestA(t *testing.T) {\n\ts := `\nfunc TestInString(t *testing.T) {\n`\n}\n\n" +
 		"func Testify() {}\n// func TestOld(t *testing.T) {}\nfunc (s *Suite) TestB() {\n\ts.T().Skip(\"later\")\n}\n" +
-		"func TestC(t *testing.T) {\n\treturn\n\tcheck(t)\n}\nfunc TestD(t *testing.T) {\n\tif ok {\n\t\treturn\n\t}\n\tlog(\"t.Skip(\")\n}\n",
+		"func TestC(t *testing.T) {\n\treturn\n\tcheck(t)\n}\nfunc TestD(t *testing.T) {\n\tlog(\"t.Skip(\")\n\tif ok {\n\t\treturn\n\t}\n}\n",
 		"TestA:3-7 | TestB:11-13! | TestC:14-17! | TestD:18-23"},
 	{"a_test.go", "//go:build ignore\n\npackage a\nfunc TestA(t *testing.T) {}\n", "TestA:4-4!"},
 	{"a.go", "func TestA(t *testing.T) {}\n", ""},
