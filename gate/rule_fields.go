@@ -88,11 +88,14 @@ func lostPatterns(_ *judge, _ string, edit EntryEdit) (lost []string, replaced b
 
 func lostTests(j *judge, parent string, edit EntryEdit) (lost []string, replaced bool) {
 	had, kept := edit.Old.Tests(), edit.New.Tests()
-	if len(kept) >= len(had) {
-		return nil, false // one was only given its new name
-	}
 	for _, t := range had {
-		if !slices.ContainsFunc(kept, func(k entry.Test) bool { return k.ID() == t.ID() }) && j.hasTest(parent, t) {
+		same := func(k entry.Test) bool { return covers(k, t.Path, t.Name) || covers(t, k.Path, k.Name) }
+		if slices.ContainsFunc(kept, same) || !j.hasTest(parent, t) {
+			continue
+		}
+		// Another may take its place where the commit edits its file, and so may have renamed or moved it.
+		edited := j.isMerge() || slices.ContainsFunc(j.Changes, func(c Change) bool { return c.OldPath == t.Path })
+		if len(kept) < len(had) || !edited {
 			lost = append(lost, t.ID())
 		}
 	}

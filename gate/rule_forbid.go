@@ -56,6 +56,10 @@ func (j *judge) forbid() *Problem {
 		}
 		for _, pattern := range e.Forbid {
 			lines := j.forbiddenLines(e, pattern, diffs)
+			if j.Unversioned && j.Stage == Committed {
+				// This is today's log, so the commit may be the very bug that the pattern came from.
+				lines = slices.DeleteFunc(lines, func(l undo.Shown) bool { return !strings.Contains(j.Repo.File("HEAD", l.Path), l.Text) })
+			}
 			if len(lines) == 0 {
 				continue
 			}

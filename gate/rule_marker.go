@@ -79,18 +79,18 @@ func (j *judge) checkMarkers() *Problem {
 			Hints:   []string{"errlog edit " + e.ID() + missing + " --cause TEXT", "then stage the log, and commit again"},
 		}
 	}
-	p := j.unmarked()
-	if own := j.loggedHere(); own != nil {
-		p.Hints = slices.Insert(p.Hints, 0, fmt.Sprintf("if it fixes %q, which it logs, put %s in the commit message", brief(own.Area), MarkerFor(own)))
-	}
-	return p
+	return j.unmarked()
 }
 
 // loggedHere is the entry that an unmarked commit most likely means: the only one that it adds or resolves.
 func (j *judge) loggedHere() *entry.Entry {
 	entries := j.verdict.Entries
 	if len(entries) == 0 && len(j.Parents) > 0 {
-		entries = j.compareLogs(j.Parents[0].Log, j.Log).Added
+		change := j.compareLogs(j.Parents[0].Log, j.Log)
+		entries = change.resolved()
+		if len(entries) == 0 {
+			entries = change.Added
+		}
 	}
 	if len(entries) != 1 {
 		return nil
@@ -130,15 +130,37 @@ func (j *judge) onlyTooling() bool {
 	return len(j.Changes) > 0 && !slices.ContainsFunc(j.Changes, product)
 }
 
-func (j *judge) unmarked() *Problem {
+// howToName tells an unmarked commit the shortest way to its entry.
+func (j *judge) howToName() []string {
+	const add = "errlog add --area TEXT --error TEXT --cause TEXT"
+	// Elsewhere, an entry that the commit makes FIXED names itself.
+	needsMarker := j.Unversioned || j.policy.Gate.Scope == "all-code"
+	if own := j.loggedHere(); own != nil {
+		way := fmt.Sprintf("if it fixes %q, which it logs, put %s in the commit message", brief(own.Area), MarkerFor(own))
+		if own.Status != entry.Fixed && !needsMarker {
+			way += fmt.Sprintf("\nor run errlog resolve %s --fix TEXT, and stage the log", own.ID())
+		}
+		return []string{way, "if it fixes another error, log that: " + add}
+	}
 	about := j.Message.Subject
 	if n := len(j.Message.Markers); n > 0 {
 		about = j.Message.Markers[n-1].Text
 	}
-	p := &Problem{Rule: RuleMarker, Message: "this fix names no logged error", Hints: []string{
-		"log it first: errlog add --area TEXT --error TEXT --cause TEXT",
-		"then stage the log, and put (AREA: <the same text>) in the commit message" + nearest(j.Log, about),
-	}}
+	near := nearest(j.Log, about)
+	switch {
+	case j.Unversioned:
+		return []string{"log it first: " + add, "then put (AREA: <the same text>) in the commit message" + near}
+	case needsMarker:
+		return []string{"log it first: " + add, "then stage the log, and put (AREA: <the same text>) in the commit message" + near}
+	}
+	return []string{
+		"log it first: " + add + " --fix TEXT --status FIXED",
+		"then stage the log with the fix; if it is logged already, put (AREA: <its text>) in the commit message" + near,
+	}
+}
+
+func (j *judge) unmarked() *Problem {
+	p := &Problem{Rule: RuleMarker, Message: "this fix names no logged error", Hints: j.howToName()}
 	word := j.Message.FixWord()
 	undeclared := word == ""
 	if undeclared {

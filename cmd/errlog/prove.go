@@ -149,10 +149,10 @@ func (a *app) printProved(p *project.Project, e *entry.Entry, proof *prove.Proof
 	a.printf("\n")
 	a.printChanged("Proved", e)
 	a.paintf(yellow, "%s", left.Text(e))
-	if !e.HasFix() {
-		a.hintf("say what fixed it: errlog resolve %s --fix TEXT", e.ID())
-	}
-	if proof.Fix == prove.Uncommitted {
+	switch {
+	case !e.HasFix():
+		a.hintf("before you commit, say what fixed it: errlog resolve %s --fix TEXT", e.ID())
+	case proof.Fix == prove.Uncommitted:
 		a.printf("%s\n", errorlog.Advisor(a.ctx, p)(e))
 	}
 }

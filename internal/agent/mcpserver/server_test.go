@@ -92,7 +92,7 @@ func TestTools(t *testing.T) {
 		fails            bool
 	}{
 		{"search", `{"query":"rounding"}`, "No record matches", false},
-		{"add", `{"area":"total is off","error":"a cent too much","cause":"each line is rounded","files":["src/sum.go"]}`, "(AREA: total is off)", false},
+		{"add", `{"area":"total is off","error":"a cent too much","cause":"each line is rounded","files":["src/sum.go"]}`, "errlog prove 64c4842e", false},
 		{"add", `{"area":"total is off","error":"again","cause":"again"}`, "logged already", true},
 		{"add", `{"area":"no cause","error":"x"}`, "cause", true},
 		{"add", `{"area":"webhook parser","output":"KeyError: 'amount'","cause":"refunds carry no amount"}`, "Logged", false},

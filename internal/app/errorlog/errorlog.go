@@ -114,7 +114,7 @@ func Pick(log entry.Log, name string) (*entry.Entry, error) {
 		return nil, fmt.Errorf("%q fits more than one entry; give an id or more of the AREA:%s", name, gate.Choices(m.Entries))
 	}
 	if near := log.Nearest(name, 3); len(near) > 0 {
-		return nil, fmt.Errorf("%w %q; the nearest are:%s", errNoEntry, name, gate.Choices(near))
+		return nil, hint.Add(fmt.Errorf("%w %q; the nearest are:%s", errNoEntry, name, gate.Choices(near)), "give an id, or more of the AREA")
 	}
 	return nil, hint.Add(fmt.Errorf("%w %q", errNoEntry, name), "see errlog list --all")
 }

@@ -114,7 +114,7 @@ func New(ctx context.Context, p *project.Project, o Options) (*Brief, error) {
 		head += "Not read: " + text.Clip(text.Line(err.Error()), 120) + "\n"
 	}
 	if b.Gate.Live {
-		head += "The gate is live: a fix needs a logged error, named in its message as (AREA: text).\n"
+		head += "The gate is live: a fix needs a logged error.\n"
 	} else {
 		head += text.Clip("The gate is not live: "+b.Gate.Problem+"; "+b.Gate.Mend, 300) + "\n"
 	}
