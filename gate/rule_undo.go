@@ -3,6 +3,7 @@ package gate
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/errlog-dev/errlog/gate/undo"
@@ -161,5 +162,8 @@ func quoteLines(lines []undo.Shown) string {
 }
 
 func quoteLine(path string, number int, sign byte, line string) string {
-	return fmt.Sprintf("\n  %s:%d: %c %s", text.Line(path), number, sign, brief(secret.Redact(line)))
+	if text.Line(path) != path {
+		path = strconv.Quote(path)
+	}
+	return fmt.Sprintf("\n  %s:%d: %c %s", path, number, sign, brief(secret.Redact(line)))
 }

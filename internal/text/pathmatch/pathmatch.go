@@ -78,6 +78,9 @@ func IsGlob(pattern string) bool { return strings.ContainsAny(pattern, "*?") }
 
 // Match reports whether a file's path matches.
 func (m Matcher) Match(path string) bool {
+	if m.listsInPieces(path) {
+		return true
+	}
 	for _, l := range m.literals {
 		if rest, ok := strings.CutPrefix(path, l); ok && (rest == "" || rest[0] == '/') {
 			return true
@@ -97,4 +100,15 @@ func (m Matcher) Match(path string) bool {
 		}
 	}
 	return false
+}
+
+// listsInPieces reports whether the patterns name a path that a list in a text file cannot hold
+// whole: such a list is cut at commas and line ends, and has no space around its items.
+func (m Matcher) listsInPieces(path string) bool {
+	const separators = ",\r\n"
+	if !strings.ContainsAny(path, separators) && strings.TrimSpace(path) == path {
+		return false
+	}
+	pieces := strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(separators, r) })
+	return len(pieces) > 0 && !slices.ContainsFunc(pieces, func(piece string) bool { return !slices.Contains(m.literals, Normal(piece)) })
 }

@@ -28,6 +28,8 @@ func TestMatch(t *testing.T) {
 		{Rooted, "s*c", "src/x/a.go", true},
 		{Rooted, "{{name}}/*.py", "{{name}}/a.py", true},
 		{Files, "*.[ch]", "lib/a.h", true},
+		{Files, " a.go", " a.go", true},
+		{Files, "a", "a\nb.go", false},
 		{Files, "*.go", "src/a.go", true},
 		{Files, "main.go", "cmd/main.go", false},
 		{Ignore, "license", "license/check.go", false},
@@ -36,6 +38,14 @@ func TestMatch(t *testing.T) {
 	} {
 		if got := c.build([]string{c.pattern}).Match(c.path); got != c.want {
 			t.Errorf("%q on %q = %v, want %v", c.pattern, c.path, got, c.want)
+		}
+	}
+}
+
+func TestANameThatAListCutsInTwo(t *testing.T) {
+	for _, path := range []string{"src/a\nb.go", "src/a,b.go"} {
+		if !Files([]string{"src/a", "b.go"}).Match(path) {
+			t.Errorf("%q is not matched", path)
 		}
 	}
 }
