@@ -45,7 +45,11 @@ func New(log entry.Log, mainPath string, cutoff time.Time) (Plan, error) {
 			changes = append(changes, Change{File: e.File})
 		}
 		c := &changes[len(changes)-1]
-		c.Edits = append(c.Edits, e.Remove())
+		if edit, n := e.Remove(), len(c.Edits); n > 0 && c.Edits[n-1].End == edit.Start {
+			c.Edits[n-1].End = edit.End // a run of entries goes in one edit
+		} else {
+			c.Edits = append(c.Edits, edit)
+		}
 	}
 	if len(plan.Moved) == 0 {
 		return plan, nil

@@ -59,25 +59,17 @@ func (f *File) Add(lines string) Edit { return f.insert(f.insertAt, lines) }
 // section goes last in the file, since agent-error-log takes all that follows
 // the title for archived.
 func (f *File) Archive(entries []*Entry) Edit {
-	var b strings.Builder
+	blocks := make([]string, 0, 1+len(entries))
 	at := f.archiveEnd
 	if f.archiveStart == 0 {
 		bar := strings.Repeat("=", 80) + f.EOL
-		b.WriteString(bar + archiveTitle + " (fixed; still searched and enforced)" + f.EOL + bar)
+		blocks = append(blocks, bar+archiveTitle+" (fixed; still searched and enforced)"+f.EOL+bar)
 		at = len(f.Text)
 	}
-	size := 0
 	for _, e := range entries {
-		size += e.End - e.Start + 2*len(f.EOL)
+		blocks = append(blocks, withEOL(e.Text(), e.File.EOL, f.EOL))
 	}
-	b.Grow(size)
-	for _, e := range entries {
-		if b.Len() > 0 {
-			b.WriteString(f.EOL)
-		}
-		b.WriteString(withEOL(e.Text(), e.File.EOL, f.EOL))
-	}
-	return f.insert(at, b.String())
+	return f.insert(at, blocks...)
 }
 
 // withEOL gives whole lines with another file's line ends.
@@ -92,19 +84,20 @@ func withEOL(lines, from, to string) string {
 	return lines
 }
 
-// insert puts lines after the last text before a place, with a blank line on each side.
-func (f *File) insert(before int, lines string) Edit {
+// insert puts blocks of lines after the last text before a place, with a blank line on each side of each.
+func (f *File) insert(before int, blocks ...string) Edit {
 	at := f.overBlanks(before)
+	var above, below []string // each empty block gives a line end
 	if at > 0 {
-		lines = f.EOL + lines
+		above = append(above, "")
 		if !strings.HasSuffix(f.Text[:at], f.lineEnd()) {
-			lines = f.EOL + lines
+			above = append(above, "")
 		}
 	}
 	if at == before && at < len(f.Text) {
-		lines += f.EOL
+		below = append(below, "")
 	}
-	return Edit{Start: at, End: at, New: lines}
+	return Edit{Start: at, End: at, New: strings.Join(slices.Concat(above, blocks, below), f.EOL)}
 }
 
 // overBlanks goes back from the start of a line to that of the blank lines above it.
