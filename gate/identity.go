@@ -2,6 +2,7 @@ package gate
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/errlog-dev/errlog/entry"
 )
@@ -19,15 +20,60 @@ type LogChange struct {
 // EntryEdit is an entry before and after its text changed.
 type EntryEdit struct{ Old, New *entry.Entry }
 
-// identities say what makes two entries the same one, the surest first. An empty key matches nothing.
-var identities = []func(e *entry.Entry) [3]string{
-	func(e *entry.Entry) [3]string { return [3]string{e.Text()} },
-	func(e *entry.Entry) [3]string { return [3]string{e.Date, entry.Key(e.Area)} },
-	func(e *entry.Entry) [3]string { return ifStated(e.Cause, e.Date, e.Error) },
-	func(e *entry.Entry) [3]string { return ifStated(e.Area, "", "") },
-	func(e *entry.Entry) [3]string { return ifStated(e.Cause, "", e.Error) },
-	func(e *entry.Entry) [3]string { return ifStated(e.Error, e.Date, "") },
-	func(e *entry.Entry) [3]string { return ifStated(e.Cause, e.Date, "") },
+// identity is one way to tell that two entries are the same. An empty key matches nothing.
+type identity struct {
+	key func(e *entry.Entry) [3]string
+	// confirm is for a key that different entries often share, as two tests that time out on one day do.
+	confirm func(old, now *entry.Entry) bool
+}
+
+// identities are tried in this order, the surest first.
+var identities = []identity{
+	{key: func(e *entry.Entry) [3]string { return [3]string{e.Text()} }},
+	{key: func(e *entry.Entry) [3]string { return [3]string{e.Date, entry.Key(e.Area)} }},
+	{key: func(e *entry.Entry) [3]string { return ifStated(e.Cause, e.Date, e.Error) }},
+	{
+		key: func(e *entry.Entry) [3]string { return ifStated(e.Area, "", "") },
+		confirm: func(old, now *entry.Entry) bool {
+			return sameFix(old, now) || alike(old.Error, now.Error) && (isPlaceholder(old.Cause) || alike(old.Cause, now.Cause))
+		},
+	},
+	{key: func(e *entry.Entry) [3]string { return ifStated(e.Cause, "", e.Error) }},
+	{
+		key: func(e *entry.Entry) [3]string { return ifStated(e.Error, e.Date, "") },
+		confirm: func(old, now *entry.Entry) bool {
+			// Finding the cause often shows that the AREA was wrong too.
+			diagnosed := isPlaceholder(old.Cause) && !isPlaceholder(now.Cause)
+			return sameFix(old, now) || diagnosed || alike(old.Area, now.Area) && alike(old.Cause, now.Cause)
+		},
+	},
+	{
+		key: func(e *entry.Entry) [3]string { return ifStated(e.Cause, e.Date, "") },
+		confirm: func(old, now *entry.Entry) bool {
+			return sameFix(old, now) || alike(old.Area, now.Area) && alike(old.Error, now.Error)
+		},
+	},
+}
+
+// sameFix is false of a FIX such as "done" or "retry", which fits many errors.
+func sameFix(old, now *entry.Entry) bool {
+	fix := entry.Key(old.Fix)
+	return strings.Contains(fix, " ") && !isPlaceholder(old.Fix) && fix == entry.Key(now.Fix)
+}
+
+// alike reports whether one text has more than half of the other's words. Two that say nothing are not alike.
+func alike(a, b string) bool {
+	if isPlaceholder(a) || isPlaceholder(b) {
+		return false
+	}
+	inA, inB := setOf(strings.Fields(entry.Key(a))), setOf(strings.Fields(entry.Key(b)))
+	shared := 0
+	for word := range inA {
+		if inB[word] {
+			shared++
+		}
+	}
+	return 2*shared > min(len(inA), len(inB))
 }
 
 // ifStated makes a key of a value and what must go with it. Two entries that both say "unknown" have nothing in common.
@@ -38,35 +84,38 @@ func ifStated(value, date, symptom string) [3]string {
 	return [3]string{entry.Key(value), date, entry.Key(symptom)}
 }
 
-// CompareLogs pairs the entries of two versions of a log. An entry stays the same one if it
-// keeps its AREA, or its ERROR and its CAUSE, or its date and either of those two.
+// CompareLogs pairs the entries of two versions of a log. An entry stays the same one if it keeps its date and
+// its AREA, or its ERROR and its CAUSE. If it keeps less, it must keep its FIX too, or most of the words that were edited.
 func CompareLogs(before, after entry.Log) LogChange {
 	var c LogChange
 	c.Lost, c.Added = differing(before, after)
-	for _, key := range identities {
+	for _, by := range identities {
 		if len(c.Lost) == 0 || len(c.Added) == 0 {
 			break
 		}
-		c.pair(key)
+		c.pair(by)
 	}
 	return c
 }
 
 // pair takes the entries that share a key out of Lost and Added.
-func (c *LogChange) pair(keyOf func(*entry.Entry) [3]string) {
+func (c *LogChange) pair(by identity) {
 	waiting := make(map[[3]string][]*entry.Entry, len(c.Lost))
 	for _, old := range c.Lost {
-		if key := keyOf(old); key != [3]string{} {
+		if key := by.key(old); key != [3]string{} {
 			waiting[key] = append(waiting[key], old)
 		}
 	}
 	paired := make(map[*entry.Entry]bool, len(c.Lost))
 	c.Added = slices.DeleteFunc(c.Added, func(e *entry.Entry) bool {
-		key := keyOf(e)
-		if len(waiting[key]) == 0 {
+		key := by.key(e)
+		candidates := waiting[key][:min(len(waiting[key]), maxTwins)]
+		i := slices.IndexFunc(candidates, func(old *entry.Entry) bool { return by.confirm == nil || by.confirm(old, e) })
+		if i < 0 {
 			return false
 		}
-		old := waiting[key][0]
+		old := candidates[i]
+		candidates[i] = candidates[0]
 		waiting[key], paired[old] = waiting[key][1:], true
 		if old.Text() != e.Text() {
 			c.Edited = append(c.Edited, EntryEdit{old, e})

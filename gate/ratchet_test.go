@@ -21,6 +21,12 @@ func TestCompareLogs(t *testing.T) {
 		"the AREA and the CAUSE":  {total, swap("total", "sum", "rounded", "cut"), "0 lost, 0 added, 1 edited"},
 		"the AREA and the ERROR":  {total, swap("total", "sum", "10.01", "9"), "0 lost, 0 added, 1 edited"},
 		"the AREA and the date":   {total, swap("total", "sum", "01-02", "02-02"), "0 lost, 0 added, 1 edited"},
+		"only the ERROR":          {total, swap("total is off", "login", "each line is rounded", "no cookie", "round once", "set it"), "1 lost, 1 added, 0 edited"},
+		"only the CAUSE":          {total, swap("total is off", "tax is off", "got 10.01", "got 3", "round once", "(pending)"), "1 lost, 1 added, 0 edited"},
+		"only the AREA":           {total, swap("01-02", "02-02", "got 10.01", "NaN", "each line is rounded", "no rate", "round once", "ask"), "1 lost, 1 added, 0 edited"},
+		"the ERROR, and one word": {swap("round once", "done"), swap("total is off", "login", "each line is rounded", "no cookie", "round once", "done"), "1 lost, 1 added, 0 edited"},
+		"most words stay":         {total, swap("total", "the total", "rounded", "rounded early", "round once", "sum first"), "0 lost, 0 added, 1 edited"},
+		"the cause is found":      {unknown, swap("total is off", "rounding", "round once", "sum first"), "0 lost, 0 added, 1 edited"},
 		"only unknown in common":  {unknown, strings.NewReplacer("total", "sum", "10.01", "9").Replace(unknown), "1 lost, 1 added, 0 edited"},
 		"its like was there":      {total + swap("total", "sum"), swap("total", "sum"), "1 lost, 0 added, 0 edited"},
 	} {
@@ -124,6 +130,9 @@ func TestJudgeResolving(t *testing.T) {
 		{name: "its fixup", steps: append(resolving, step{"fixup! fix: a", files{"b.py": "b"}}), silent: true},
 		{name: "no right to a forbidden line", steps: adding(fixed(total) + "  FORBID: print\n"), refused: RuleForbid},
 		{name: "a placeholder", steps: caused("N/A."), refused: RuleMarker, says: "its CAUSE is N/A."},
+		{name: "in Chinese", steps: caused("原因不明"), refused: RuleMarker, says: "does not say"},
+		{name: "a note to come back", steps: caused("TODO: investigate"), refused: RuleMarker, says: "does not say"},
+		{name: "a cause that starts like one", steps: caused("unknown keys are dropped"), silent: true},
 		{name: "the AREA again", steps: caused("Total is off!"), refused: RuleMarker, says: "repeats its AREA"},
 		{name: "the ERROR again", steps: caused("got 10.01"), refused: RuleMarker, says: "repeats its ERROR"},
 	})
