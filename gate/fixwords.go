@@ -42,7 +42,8 @@ var english = []struct {
 		deprecate document clarify mention note test tests bump upgrade upgraded release start`},
 	{harmless, `fixed+size fixed+width fixed+length fixed+point fixed+number fixed+rate fixed+delay a+fixed quick+fix quick+fixes
 		regression+test regression+tests linear+regression logistic+regression crash+report crash+reports crash+reporting crash+reporter
-		bug+report bug+reports bug+tracker race+detector doesn't+need doc+fix doc+fixes we+fixed for+fixing`},
+		bug+report bug+reports bug+tracker race+detector doesn't+need doc+fix doc+fixes we+fixed for+fixing auto+fix
+		crash+dump crash+dumps crash+log crash+logs crash+handler deadlock+detection deadlock+detector regression+model regression+suite`},
 	{wording, `typo typos spelling misspells misspelling misspellings misspelled grammar wording punctuation javadoc javadocs docstring docstrings
 		godoc readme readme.md changelog docs documentation copyright checkstyle findbugs gofmt rubocop flake8 eslint clippy cpplint pylint pyflakes coverity pep8 ruff mypy pyright`},
 	{layout, `format formatting whitespace indent indentation style styles lint linter linting comment comments doc link links
@@ -60,6 +61,7 @@ type foreignWords struct {
 // otherLanguages has Spanish, Portuguese, French, German and Russian, then Chinese and Japanese.
 var otherLanguages = sync.OnceValue(func() []foreignWords {
 	return []foreignWords{
+		{harmless, strings.Fields(`réparti soluciones solucionario исправност corrigend`), nil},
 		{
 			wording,
 			strings.Fields(`errata ortogr documentaci digitaç documentaç coquille orthograph tippfehler rechtschreib dokumentation опечат документац`),
@@ -73,4 +75,9 @@ var otherLanguages = sync.OnceValue(func() []foreignWords {
 		},
 		{grave, strings.Fields(`absturz plantage`), strings.Fields(`崩溃 闪退 クラッシュ`)},
 	}
+})
+
+// lookAlikes takes out the compounds that only contain a word for fixing: "solution", "name resolution", "directly", "debug".
+var lookAlikes = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("解决方案", "", "解決方案", "", "名前解決", "", "を直接", "", "デバグ", "")
 })

@@ -108,7 +108,12 @@ func trimPullNumber(s string) string {
 
 // Trailer returns the value of a line of the body that starts with key and a colon.
 func (m Message) Trailer(key string) string {
+	indent := ""
+	if m.Subject == "Squashed commit of the following:" {
+		indent = "    " // git merge --squash quotes each commit's message
+	}
 	for line := range strings.SplitSeq(m.Body, "\n") {
+		line = strings.TrimPrefix(line, indent)
 		if k, value, _ := strings.Cut(line, ":"); strings.EqualFold(k, key) && strings.TrimSpace(value) != "" {
 			return strings.TrimSpace(value)
 		}
@@ -118,26 +123,31 @@ func (m Message) Trailer(key string) string {
 
 // Reverts returns the commit that a revert in git's own form names.
 func (m Message) Reverts() string {
-	subject := strings.ToLower(m.Subject)
-	titled := strings.HasPrefix(subject, "revert") || strings.HasPrefix(subject, "reapply")
 	for line := range strings.SplitSeq(m.Body, "\n") {
 		rest, ok := strings.CutPrefix(line, "This reverts commit ")
 		after := strings.TrimLeft(rest, "0123456789abcdef")
 		// Under revert.reference git writes "abc1234 (subject, date)", and leaves the title to the user.
-		if id := rest[:len(rest)-len(after)]; ok && len(id) >= 7 && (titled || strings.HasPrefix(after, " (")) {
+		if id := rest[:len(rest)-len(after)]; ok && len(id) >= 7 && (m.titledAsRevert() || strings.HasPrefix(after, " (")) {
 			return id
 		}
 	}
 	return ""
 }
 
+// titledAsRevert lets a ticket or a type come first, as a prepare-commit-msg hook or a linter may want.
+func (m Message) titledAsRevert() bool {
+	s := parseSubject(m.Subject)
+	title := strings.ToLower(s.description)
+	return s.kind == "revert" || strings.HasPrefix(title, "revert") || strings.HasPrefix(title, "reapply")
+}
+
 // Reapplies reports whether a revert's title says that it takes another revert back.
 func (m Message) Reapplies() bool {
-	reverts := 0
-	for s, ok := strings.CutPrefix(m.Subject, `Revert "`); ok; s, ok = strings.CutPrefix(s, `Revert "`) {
+	title, reverts := parseSubject(m.Subject).description, 0
+	for s, ok := strings.CutPrefix(title, `Revert "`); ok; s, ok = strings.CutPrefix(s, `Revert "`) {
 		reverts++
 	}
-	return strings.HasPrefix(m.Subject, "Reapply") || (reverts > 0 && reverts%2 == 0)
+	return strings.HasPrefix(title, "Reapply") || (reverts > 0 && reverts%2 == 0)
 }
 
 // Amends returns what a fixup!, squash! or amend! subject calls its target.

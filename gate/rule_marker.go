@@ -105,7 +105,7 @@ func (j *judge) notAFix() string {
 	saysFix := j.Message.fixWord(declared) != ""
 	reason := j.Message.Reason("Not-A-Fix")
 	switch routine := j.Message.routine(); {
-	case j.policy.Gate.Scope == "all-code", among(kind, fixTypes):
+	case j.policy.Gate.Scope == "all-code", among(kind, fixTypes) && routine == "":
 		return ""
 	case declared && !saysFix:
 		return "type " + kind
@@ -124,7 +124,8 @@ func (j *judge) notAFix() string {
 // onlyTooling reports whether the commit is what others would type test: or ci:.
 func (j *judge) onlyTooling() bool {
 	product := func(c Change) bool {
-		ci := strings.HasPrefix(c.Path, ".github/") || c.Path == ".gitlab-ci.yml"
+		top, _, _ := strings.Cut(c.Path, "/")
+		ci := among(top, ".github .gitlab .gitlab-ci.yml .circleci .buildkite .travis.yml azure-pipelines.yml bitbucket-pipelines.yml Jenkinsfile")
 		return j.policy.IsCode(c.Path) && !ci && !testcase.IsTestFile(c.Path)
 	}
 	return len(j.Changes) > 0 && !slices.ContainsFunc(j.Changes, product)

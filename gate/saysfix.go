@@ -15,14 +15,7 @@ const maxRead = 4 << 10
 func (m Message) SaysFix() bool { return m.FixWord() != "" }
 
 // FixWord returns the word or phrase, in lower case, by which the message calls
-// the commit a fix, or "" if it does not. The first of these that applies decides:
-//
-//  1. The type fix is a fix.
-//  2. A revert, a merge, a release, a change to tooling and a cosmetic fix are not.
-//  3. Under another usual type, such as feat, only a description that starts with "fix" is.
-//  4. A word for fixing in the subject is.
-//  5. A subject that starts with new work or tidying, such as "add" or "rename", is not.
-//  6. A symptom in the subject is, and so is a word for fixing or a grave symptom in the body.
+// the commit a fix, or "" if it does not. docs/gate.md has the steps as a table.
 func (m Message) FixWord() string { return m.fixWord(false) }
 
 // fixWord takes the subject's type for a usual one if the team has declared it.
@@ -30,20 +23,20 @@ func (m Message) fixWord(declared bool) string {
 	s := parseSubject(m.Subject[:min(len(m.Subject), maxRead)])
 	words := proseWords(s.description)
 	switch {
-	case among(s.kind, fixTypes):
+	case among(s.kind, fixTypes) && (s.scope != "deps" || m.routine() == ""): // Renovate types an update fix(deps)
 		return s.kind
 	case among(s.kind, toolingTypes), strings.HasPrefix(m.Subject, "Merge "), m.IsRevert(), m.routine() != "", s.cosmetic(words):
 		return ""
 	case declared, among(s.kind, otherTypes):
 		return find(words[:min(len(words), 1)], fixing)
 	}
-	if word := find(proseWords(s.kind+" "+s.description), fixing); word != "" {
+	if word := cmp.Or(branchKind(s.description), find(proseWords(s.kind), fixing), fixingIn(words)); word != "" {
 		return word
 	}
 	if word := find(words[:min(len(words), 2)], opening); word != "" && strings.HasPrefix(word, words[0]) {
 		return word
 	}
-	if find(words[:min(len(words), 1)], newWork) != "" {
+	if isNewWork(words) {
 		return find(words, grave)
 	}
 	if word := find(words, grave|symptom); word != "" {
@@ -51,6 +44,26 @@ func (m Message) fixWord(declared bool) string {
 	}
 	return fixWordInBody(m.Body[:min(len(m.Body), maxRead)])
 }
+
+// branchKind reads a title that a host made from a branch's name, such as "Fix/total" or "bugfix-total".
+func branchKind(title string) string {
+	if n := strings.IndexAny(title, "/- "); n > 0 && title[n] != ' ' && among(strings.ToLower(title[:n]), "fix bugfix hotfix") {
+		return strings.ToLower(title[:n])
+	}
+	return ""
+}
+
+// fixingIn finds a subject's word for fixing. After "use" or "make", "fixed" describes a thing: "use fixed seed".
+func fixingIn(words []string) string {
+	word := find(words, fixing)
+	if word == "fixed" && among(words[0], "use uses make set keep") && !slices.Contains(words, "and") {
+		return ""
+	}
+	return word
+}
+
+// isNewWork reports whether a subject opens with new work or tidying.
+func isNewWork(words []string) bool { return find(words[:min(len(words), 1)], newWork) != "" }
 
 // fixWordInBody reads less than all of a body, as a long one mentions fixes in passing.
 // A word for fixing must be near the start of a sentence, and a symptom in the first paragraph.
@@ -73,7 +86,7 @@ func fixWordInBody(body string) string {
 	return ""
 }
 
-// Cosmetic reports whether the subject is about a typo, the format of code, or docs.
+// Cosmetic reports whether the subject is about a typo, the format of code, docs, or the chores of a review.
 func (m Message) Cosmetic() bool {
 	s := parseSubject(m.Subject[:min(len(m.Subject), maxRead)])
 	return s.cosmetic(proseWords(s.description))
@@ -89,6 +102,9 @@ func (s subject) cosmetic(words []string) bool {
 	if len(words) > 0 && among(words[len(words)-1], "warning warnings") {
 		return true
 	}
+	if len(words) > 1 && among(words[len(words)-2], "merge rebase review") && among(words[len(words)-1], "conflict conflicts comments feedback") {
+		return true
+	}
 	// "Fix formatting" is cosmetic, where "fix date formatting" and "fix whitespace handling" are not.
 	about := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return classOf(word)&(fixing|filler|opening) != 0 })
 	return len(about) > 0 && classOf(about[0])&layout != 0 && (len(about) == 1 || among(about[1], "in and for") || classOf(about[1])&layout != 0)
@@ -98,7 +114,7 @@ func (s subject) cosmetic(words []string) bool {
 // fix_up, fixed-width or --fix, stays whole, so that it matches nothing.
 func proseWords(s string) []string {
 	words := make([]string, 0, 2+len(s)/5)
-	for field := range strings.FieldsFuncSeq(s, endsWord) {
+	for field := range strings.FieldsFuncSeq(spaced(s), endsWord) {
 		// Most are plain, and a long history has millions.
 		if !strings.ContainsFunc(field, func(r rune) bool { return r < 'a' || r > 'z' }) {
 			words = append(words, field)
@@ -116,6 +132,26 @@ func proseWords(s string) []string {
 		}
 	}
 	return words
+}
+
+// spaced puts a space between Chinese or Japanese and a word in another script, as in "fix登录" or "修改bug".
+func spaced(s string) string {
+	unspaced := func(r rune) bool {
+		return r >= '\u3040' && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+	}
+	if !strings.ContainsFunc(s, unspaced) {
+		return s
+	}
+	var b strings.Builder
+	last := ' '
+	for _, r := range s {
+		if unspaced(last) && r <= unicode.MaxASCII || unspaced(r) && last <= unicode.MaxASCII {
+			b.WriteByte(' ')
+		}
+		b.WriteRune(r)
+		last = r
+	}
+	return b.String()
 }
 
 func endsWord(r rune) bool {
@@ -159,6 +195,9 @@ func lookUp(word string) (string, wordClass) {
 	wide := word != "" && word[len(word)-1]|word[0] > unicode.MaxASCII
 	if !wide && !stemStarts()[word[:min(len(word), shortestStem)]] {
 		return "", 0
+	}
+	if wide {
+		word = lookAlikes().Replace(word)
 	}
 	for _, list := range otherLanguages() {
 		for _, stem := range list.stems {

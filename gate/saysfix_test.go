@@ -14,6 +14,11 @@ func TestFixWord(t *testing.T) {
 		"Rundungsfehler behoben": "behoben", "Corrigé le total": "corrigé", "Исправлена ошибка округления": "исправлена",
 		"修复错别字": "", "Исправил опечатку": "", "Добавил фикстуры": "", "Tippfehler korrigiert": "",
 
+		"Fix/total rounding (#12)": "fix", "Bugfix/AB-12 total": "bugfix", "AB-1/fix: a": "fix", "fix登录失败": "fix", "修改bug": "bug",
+		"Bump the timeout to fix a crash": "fix", "Release 2 locks to fix a deadlock": "fix", "fix(deps): pin yaml, which crashes": "fix",
+		"Use fixed seed": "", "Resolve merge conflicts": "", "Add deadlock detection": "", "fix(deps): update module a to v2.1.0": "",
+		"Répartir la charge": "", "Agregar página de soluciones": "", "添加解决方案页面": "", "名前解決を追加": "", "値を直接渡す": "",
+
 		"docs: fix a typo": "", "style(css): fix spacing": "", "ci: fix typo in workflow": "", "test: fix flaky test": "",
 		"fixtures: add one": "", "feat: fixed-width columns": "", "Use a fixed size buffer": "", "feat: add a fix": "", "prefix it": "",
 		"Add the --fix flag": "", "Add a regression test": "", "Add a page for broken links": "", "Add export\n\nFixes #12": "",
@@ -55,6 +60,16 @@ func TestSubjectsThatNeedNoMarker(t *testing.T) {
 		"Merged PR 12: feat: a": "type feat", "feat：导出": "type feat", "feat（导出）：a": "type feat", ":sparkles: export": "type feat",
 		"♻️ split the parser": "type refactor", "✨ parser: read tabs": "type feat",
 
+		"AB-1, AB-2: feat: a": "type feat", "AB#12 | feat: a": "type feat", "Pull request #12: feat: a": "type feat", "Draft: feat: a": "type feat",
+		"🛂 roles": "type feat", "🧑\u200d💻 quicker builds": "type chore",
+
+		"Release foo-v1.2.3": "a release", "Release 2027-01-02": "a release", "Setting version to 1.2.3": "a release",
+		"Update actions/checkout action to v4": "dependencies", "Update a requirement from ~1.0 to ~2.0": "dependencies",
+		"fix(deps): update dependency a to v2": "dependencies", "Bump the npm group with 3 updates": "dependencies",
+		"[AB-1] Revert \"a\"\n\nThis reverts commit abcdef1.": "revert", "Revert \"a\" (pull request #12)": "revert",
+		"Update Makefile\n\nCo-authored-by: Test <test@example.com>":                                      "suggestion",
+		"Squashed commit of the following:\n\ncommit abc\n\n    tweak\n\n    Not-A-Fix: only new colours": "Not-A-Fix",
+
 		"1.0.1": "a release", "v2.0.0-rc.1": "a release", "Version Packages (#12)": "a release", "Release 2.0": "a release",
 		"bump: version 1.0 → 1.1": "a release", "Bump version: 1.0 → 1.1": "a release", "[maven-release-plugin] prepare release a-1": "a release",
 		"deps: update yaml": "dependencies", "Bump yaml from 1.0 to 1.1": "dependencies", "[pre-commit.ci] pre-commit autoupdate": "dependencies",
@@ -87,6 +102,8 @@ func TestSubjectsThatNeedAMarker(t *testing.T) {
 		{name: "but not with code", steps: []step{start, {"Fix it", files{"test_app.py": "x\n", "app.py": "y\n"}}}, settings: bySubject, refused: RuleMarker},
 		{name: "a number is no release", steps: last("12"), refused: RuleMarker},
 		{name: "nor is releasing a lock", steps: last("Release the lock"), refused: RuleMarker},
+		{name: "nor is a count", steps: last("Bump retries to 3"), refused: RuleMarker},
+		{name: "nor a rate", steps: last("Update the rate to 0.19"), refused: RuleMarker},
 		{name: "an update with no co-author", steps: last("Update src/app.py"), refused: RuleMarker},
 	})
 }

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -39,7 +38,7 @@ func parseSubject(line string) subject {
 		if implied == "" {
 			implied = typeOfPrefix(prefix)
 		}
-		line = strings.TrimLeft(rest, " \t:：-")
+		line = strings.TrimLeft(rest, " \t:：-|,/")
 	}
 	s, ok := cutType(line)
 	if !ok || implied != "" && !isUsualType(s.kind) {
@@ -71,7 +70,7 @@ func cutType(line string) (subject, bool) {
 }
 
 // cutPrefix takes one thing off the start of a line that may stand before its
-// type: words in brackets, an emoji, a ticket, or Azure DevOps' "Merged PR 12".
+// type: words in brackets, an emoji, a ticket, or what a host puts before a pull request's title.
 func cutPrefix(line string) (prefix, rest string) {
 	for _, pair := range [][2]string{{"[", "]"}, {"(", ")"}, {"【", "】"}, {":", ":"}} {
 		if inside, ok := strings.CutPrefix(line, pair[0]); ok {
@@ -80,10 +79,12 @@ func cutPrefix(line string) (prefix, rest string) {
 			}
 		}
 	}
-	if number, ok := strings.CutPrefix(line, "Merged PR "); ok {
-		return "Merged PR", strings.TrimLeft(number, digits)
+	for _, host := range []string{"Merged PR ", "Pull request #", "Draft:"} { // Azure DevOps, Bitbucket and GitLab
+		if number, ok := strings.CutPrefix(line, host); ok {
+			return host, strings.TrimLeft(number, digits)
+		}
 	}
-	if n := strings.IndexAny(line, " :："); n > 0 && isTicket(line[:n]) {
+	if n := strings.IndexAny(line, " :：,/"); n > 0 && isTicket(line[:n]) {
 		return line[:n], line[n:]
 	}
 	rest = strings.TrimLeftFunc(line, isEmojiRune)
@@ -97,18 +98,19 @@ func isEmojiRune(r rune) bool {
 	return r == joiner || r == asPicture || r > unicode.MaxLatin1 && unicode.In(r, unicode.So, unicode.Sk)
 }
 
-// isTicket knows #12 and AB-12.
+// isTicket knows #12, AB-12 and AB#12.
 func isTicket(word string) bool {
 	head := strings.TrimRight(word, digits)
-	project, dashed := strings.CutSuffix(head, "-")
-	named := dashed && len(project) > 1 && strings.TrimFunc(project, isWordRune) == ""
+	project := strings.TrimRight(head, "-#")
+	named := len(project) == len(head)-1 && len(project) > 1 && strings.TrimFunc(project, isWordRune) == ""
 	return head != word && (head == "#" || named)
 }
 
 // gitmoji gives each type's pictures, and the names by which people type them.
 var gitmoji = [][2]string{
 	{"fix", "🐛 bug 🚑 ambulance 🩹 adhesive_bandage 🔒 lock"},
-	{"feat", "✨ sparkles 🎉 tada 💥 boom 🌐 globe_with_meridians 🚸 children_crossing ♿ wheelchair 🚩 triangular_flag_on_post 👔 necktie 🔊 loud_sound"},
+	{"feat", "✨ sparkles 🎉 tada 💥 boom 🌐 globe_with_meridians 🚸 children_crossing ♿ wheelchair 🚩 triangular_flag_on_post 👔 necktie 🔊 loud_sound " +
+		"🛂 passport_control 🗃 card_file_box 📈 chart_with_upwards_trend 🔍 mag 📱 iphone 💫 dizzy 🦺 safety_vest 🩺 stethoscope 🧵 thread ✈ airplane 🥚 egg 💸 money_with_wings"},
 	{"refactor", "♻ recycle 🔥 fire 🚚 truck ⚰ coffin 🗑 wastebasket 🏗 building_construction 🏷 label"},
 	{"perf", "⚡ zap"},
 	{"test", "✅ white_check_mark 🧪 test_tube 🤡 clown_face 📸 camera_flash"},
@@ -116,7 +118,7 @@ var gitmoji = [][2]string{
 	{"style", "🎨 art 💄 lipstick 🚨 rotating_light"},
 	{"build", "⬆ arrow_up ⬇ arrow_down ➕ heavy_plus_sign ➖ heavy_minus_sign 📌 pushpin 📦 package 🔨 hammer"},
 	{"ci", "👷 construction_worker 💚 green_heart"},
-	{"chore", "🔧 wrench 🙈 see_no_evil 🍱 bento 🚧 construction 🔇 mute 🌱 seedling 🧱 bricks"},
+	{"chore", "🔧 wrench 🙈 see_no_evil 🍱 bento 🚧 construction 🔇 mute 🌱 seedling 🧱 bricks 🧑\u200d💻 technologist ⚗ alembic 🧐 monocle_face 🔐 closed_lock_with_key 👽 alien"},
 	{"release", "🔖 bookmark 🚀 rocket"},
 	{"revert", "⏪ rewind"},
 }
@@ -161,7 +163,8 @@ func among(word, list string) bool {
 func (m Message) IsRevert() bool {
 	s := parseSubject(m.Subject)
 	// A squashed pull request may keep nothing but its title and number.
-	squashed := strings.HasPrefix(s.description, `Revert "`) && (trimPullNumber(m.Subject) != m.Subject || strings.HasPrefix(m.Subject, "Merged PR "))
+	numbered := trimPullNumber(m.Subject) != m.Subject || strings.HasPrefix(m.Subject, "Merged PR ") || strings.Contains(m.Subject, " (pull request #")
+	squashed := numbered && (strings.HasPrefix(s.description, `Revert "`) || strings.HasPrefix(s.description, `Reapply "`))
 	if s.kind == "revert" || squashed || m.Reverts() != "" {
 		return true
 	}
@@ -175,55 +178,6 @@ func (m Message) IsRevert() bool {
 		}
 	}
 	return false
-}
-
-// routines are the subjects that tools and buttons write, which nobody can be
-// asked to reword. Each is the start of a subject in lower case, with 0 for a version or a count.
-var routines = []struct {
-	what   string
-	starts []string
-}{
-	{"a release", []string{
-		"version packages", "release 0", "release version 0", "releasing 0", "version 0", "bump:", "bumped version",
-		"prepare release", "prepare for release", "prepare for next development", "publish 0", "[maven-release-plugin]", "[gradle release plugin]",
-	}},
-	{"an update of dependencies", []string{
-		"deps:", "deps(", "update dependency ", "lock file maintenance", "bump the ", "[pre-commit.ci", "[autofix.ci]", "[snyk] upgrade",
-	}},
-	{"a reviewer's suggestion", []string{"apply suggestion", "apply 0 suggestion"}},
-}
-
-// routine says what a commit is if a release tool, a dependency bot or a review button wrote its subject.
-func (m Message) routine() string {
-	words := strings.Fields(strings.ToLower(trimPullNumber(m.Subject[:min(len(m.Subject), maxRead)])))
-	dotted := len(words) == 1 && strings.Contains(words[0], ".")
-	for i, word := range words {
-		if isVersion(word) {
-			words[i] = "0"
-		}
-	}
-	line := strings.Join(words, " ")
-	switch {
-	case line == "0" && dotted, line == "publish", strings.HasPrefix(line, "bump version"):
-		return "a release"
-	case strings.HasPrefix(line, "bump ") && slices.Contains(words, "0"):
-		return "an update of dependencies"
-	case len(words) == 2 && words[0] == "update" && strings.ContainsAny(words[1], "./") && m.Trailer("Co-authored-by") != "":
-		return "a reviewer's suggestion" // GitHub names a single suggestion after its file
-	}
-	for _, r := range routines {
-		if slices.ContainsFunc(r.starts, func(start string) bool { return strings.HasPrefix(line, start) }) {
-			return r.what
-		}
-	}
-	return ""
-}
-
-// isVersion knows 2, 1.0.1, v2.0.0-rc.1 and name@1.0.1.
-func isVersion(word string) bool {
-	number := strings.TrimPrefix(word[strings.LastIndex(word, "@")+1:], "v")
-	rest := strings.TrimLeft(number, digits)
-	return rest != number && (rest == "" || rest[0] == '.')
 }
 
 // Issue returns the issue or ticket that a fix is for, as "#12" or "AB-12". One
