@@ -48,7 +48,7 @@ func NewHistory(links []*Link, log entry.Log) *History {
 			h.target[i], h.entries[i] = t, h.entries[t]
 			h.reverts[t] = append(h.reverts[t], i)
 		} else {
-			h.entries[i] = names.entriesOf(l)
+			h.entries[i] = names.entriesOf(l, i)
 		}
 		earlier[l.Commit[:ShortID]] = i
 		for _, e := range h.entries[i] {

@@ -31,6 +31,8 @@ type Link struct {
 	// Entries are those that the commit named in its own log. Markers are its other markers.
 	Entries []EntryRef
 	Markers []string
+	// Renames are the entries whose date or AREA the commit edited, and those that it removed.
+	Renames []Rename
 	// Squash is true of a commit that seems to hold more than one fix, or other work too.
 	Squash bool
 
@@ -52,6 +54,12 @@ type EntryRef struct {
 	Fixed bool
 	// Unmarked is true if the commit named the entry only by making it FIXED.
 	Unmarked bool
+}
+
+// Rename is what became of the entry with a date and an AREA. To is zero if it was removed.
+type Rename struct {
+	Date, Area string
+	To         EntryRef
 }
 
 // LinkOf reads what a commit's message says, all but its body, date and issue.
@@ -87,9 +95,18 @@ func (l *Link) Bind(before, after entry.Log) {
 		}
 		return len(named) > 0
 	})
+	change := CompareLogs(before, after)
 	if !l.Revert && len(l.Files) > 0 {
-		for _, e := range Resolved(before, after) {
+		for _, e := range change.resolved() {
 			bind(e, true)
+		}
+	}
+	for _, old := range change.Lost {
+		l.Renames = append(l.Renames, Rename{Date: strings.Clone(old.Date), Area: strings.Clone(old.Area)})
+	}
+	for _, edit := range change.Edited {
+		if edit.Old.Date != edit.New.Date || edit.Old.Area != edit.New.Area {
+			l.Renames = append(l.Renames, Rename{strings.Clone(edit.Old.Date), strings.Clone(edit.Old.Area), refTo(edit.New, after, false)})
 		}
 	}
 	l.Squash = l.Squash || len(l.Entries) > 1
@@ -106,7 +123,8 @@ func TextKey(value string) uint64 {
 func twinKey(e *entry.Entry) uint64 { return xxhash.Sum64String(e.Date + " " + e.Area) }
 
 func refTo(e *entry.Entry, log entry.Log, unmarked bool) EntryRef {
-	ref := EntryRef{Date: e.Date, Area: e.Area, Error: TextKey(e.Error), Cause: TextKey(e.Cause), Unmarked: unmarked}
+	// Without the copies, the whole of that version of the log would stay in memory.
+	ref := EntryRef{Date: strings.Clone(e.Date), Area: strings.Clone(e.Area), Error: TextKey(e.Error), Cause: TextKey(e.Cause), Unmarked: unmarked}
 	ref.Seen, ref.Fixed = len(e.Seen), e.Status == entry.Fixed
 	var sameError, sameCause []uint64
 	for other := range log.All() {
@@ -127,8 +145,8 @@ func refTo(e *entry.Entry, log entry.Log, unmarked bool) EntryRef {
 	return ref
 }
 
-// successor finds what an entry has become since its AREA or its date was edited. As for
-// CompareLogs, it keeps its AREA, or its ERROR and its CAUSE, or its date and either of those.
+// successor finds what an entry has become in an edit that no link records: one in a merge, or not yet
+// committed. It keeps its AREA, or its ERROR and its CAUSE, or its date and either of those.
 func (ref *EntryRef) successor(log entry.Log) *entry.Entry {
 	var best *entry.Entry
 	most := 1

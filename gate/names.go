@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,17 @@ type names struct {
 	byArea     map[string][]*entry.Entry
 	byCommit   map[string][]*entry.Entry // by the short ids in COMMIT
 	fixedEarly map[occurrence]bool       // those that the latest link to name them left unresolved
+	renames    map[header][]renameAt     // oldest first
 	lost       bool
+}
+
+// header is an entry's date and AREA.
+type header struct{ date, area string }
+
+// renameAt is a Rename, and the position of its link.
+type renameAt struct {
+	*Rename
+	position int
 }
 
 // occurrence is an error between two times that it came back.
@@ -25,7 +36,14 @@ type occurrence struct {
 
 func newNames(links []*Link, log entry.Log) *names {
 	n := &names{log: log, byArea: make(map[string][]*entry.Entry, len(links)), byCommit: map[string][]*entry.Entry{}, fixedEarly: map[occurrence]bool{}}
-	for _, l := range links {
+	n.renames = map[header][]renameAt{}
+	for position, l := range links {
+		for i := range l.Renames {
+			r := &l.Renames[i]
+			from := header{r.Date, r.Area}
+			n.renames[from] = append(n.renames[from], renameAt{r, position})
+			n.byArea[r.To.Area] = nil
+		}
 		for i := range l.Entries {
 			n.byArea[l.Entries[i].Area] = nil
 		}
@@ -44,7 +62,7 @@ func newNames(links []*Link, log entry.Log) *names {
 	return n
 }
 
-func (n *names) entriesOf(l *Link) []*entry.Entry {
+func (n *names) entriesOf(l *Link, position int) []*entry.Entry {
 	var entries []*entry.Entry
 	add := func(e *entry.Entry) {
 		if !slices.Contains(entries, e) {
@@ -53,8 +71,7 @@ func (n *names) entriesOf(l *Link) []*entry.Entry {
 	}
 	for i := range l.Entries {
 		ref := &l.Entries[i]
-		e := n.follow(ref)
-		n.lost = n.lost || e == nil
+		e := n.follow(ref, position)
 		// Where the fix came first and the entry was resolved later, that later commit is other work.
 		if e != nil && (!ref.Unmarked || !n.fixedEarly[occurrence{e, ref.Seen}]) {
 			n.fixedEarly[occurrence{e, ref.Seen}] = !ref.Fixed
@@ -79,7 +96,31 @@ func (n *names) entriesOf(l *Link) []*entry.Entry {
 	return entries
 }
 
-func (n *names) follow(ref *EntryRef) *entry.Entry {
+// follow finds the entry that the link at a position named, through the renames since.
+// Once that entry is removed, no later one takes its place, however like it.
+func (n *names) follow(ref *EntryRef, position int) *entry.Entry {
+	found, removed := n.spelled(ref), false
+	for at := -1; ; {
+		later := n.renames[header{ref.Date, ref.Area}]
+		i := slices.IndexFunc(later, func(r renameAt) bool { return r.position > at })
+		if i < 0 {
+			break
+		}
+		at, removed = later[i].position, later[i].position > position
+		if to := &later[i].To; to.Area != "" {
+			ref, removed = to, false
+			found = cmp.Or(n.spelled(ref), found)
+		}
+	}
+	if found == nil && !removed {
+		found = ref.successor(n.log)
+		n.lost = n.lost || found == nil
+	}
+	return found
+}
+
+// spelled finds the entry with a reference's date and AREA.
+func (n *names) spelled(ref *EntryRef) *entry.Entry {
 	for _, e := range n.byArea[ref.Area] {
 		if e.Date == ref.Date {
 			return e
@@ -90,7 +131,7 @@ func (n *names) follow(ref *EntryRef) *entry.Entry {
 			return e // only the AREA's case or punctuation was edited
 		}
 	}
-	return ref.successor(n.log)
+	return nil
 }
 
 // linksTo reports whether the entry's COMMIT names the link.

@@ -51,7 +51,7 @@ func (j *judge) removed(lost []*entry.Entry, from Parent) *Problem {
 	case has < had:
 		p.Message = fmt.Sprintf("the log would go from %s to %d, and lose:%s", text.Count(had, "entry", "entries"), has, Choices(lost))
 	default:
-		p.Hints = append(p.Hints, "if one was only reworded, change its AREA in one commit and its ERROR and CAUSE in another")
+		p.Hints = append(p.Hints, "if one was only reworded, change its AREA in a commit of its own")
 	}
 	return p
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/gate/undo"
 	"github.com/errlog-dev/errlog/internal/index/cache"
-	"github.com/errlog-dev/errlog/internal/index/gitlog"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
@@ -71,7 +70,7 @@ type Index struct {
 
 	repo    git.Repo
 	objects *git.Objects // nil where git must not be run
-	logs    *gitlog.Reader
+	logs    []namedLog   // today's name first
 	common  safefile.Dir
 	folder  safefile.Dir
 	policy  *gate.Policy
@@ -91,7 +90,7 @@ type Index struct {
 func Open(repo git.Repo, objects *git.Objects, commonDir string, policy *gate.Policy) *Index {
 	repo.Frugal = true
 	x := &Index{repo: repo, objects: objects, common: safefile.Dir(commonDir), folder: project.StateIn(commonDir), policy: policy}
-	x.logs = gitlog.NewReader(objects, policy.Log, x.folder)
+	x.addLog(policy.Log)
 	shallow, _ := x.common.Read("shallow", 64<<20) // absent in a full clone
 	x.Shallow = strings.Fields(string(shallow))
 	// A clone that is deepened gains ancestors below the tips that were scanned.

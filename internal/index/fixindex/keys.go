@@ -25,6 +25,7 @@ func revertKey(path string) uint64 { return key("revert in", path) }
 func commitKey(id string) uint64   { return key("commit", id[:gate.ShortID]) }
 func revertOfKey(id string) uint64 { return key("revert of", id[:gate.ShortID]) }
 func nameKey(words string) uint64  { return key("name", words) }
+func renameKey(area string) uint64 { return key("renames", area) }
 
 // markersKey finds the links with a marker that named nothing in its own log.
 func markersKey() uint64 { return key("markers", "") }
@@ -58,11 +59,31 @@ func (l *link) keys() []uint64 {
 		keys = append(keys, nameKey(entry.Key(ref.Area)))
 		keys = appendHashes(keys, ref.Error, ref.Cause)
 	}
+	for _, r := range l.Renames {
+		keys = append(keys, renameKey(r.Area))
+		if r.To.Area != "" {
+			keys = append(keys, nameKey(entry.Key(r.To.Area)))
+		}
+	}
 	for _, k := range l.Fix.Keys() {
 		keys = append(keys, uint64(k))
 	}
 	for _, test := range l.Tests {
 		keys = append(keys, test.Probes()...)
+	}
+	return keys
+}
+
+// renameKeys finds the next renames of the entries that the link names or renames.
+func (l *link) renameKeys() []uint64 {
+	var keys []uint64
+	for _, ref := range l.Entries {
+		keys = append(keys, renameKey(ref.Area))
+	}
+	for _, r := range l.Renames {
+		if r.To.Area != "" {
+			keys = append(keys, renameKey(r.To.Area))
+		}
 	}
 	return keys
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 )
 
@@ -25,6 +27,8 @@ const (
 type lazy struct {
 	byKey  map[uint64][]*link
 	loaded map[string]bool // by path
+	// logEdits are the links that change the log, until bindAll has read them.
+	logEdits []*link
 }
 
 func (x *Index) postpone(links []*link) {
@@ -32,6 +36,24 @@ func (x *Index) postpone(links []*link) {
 		x.lazy = &lazy{byKey: map[uint64][]*link{}, loaded: map[string]bool{}}
 	}
 	x.lazy.file(links)
+	x.lazy.logEdits = append(x.lazy.logEdits, slices.DeleteFunc(slices.Clone(links), func(l *link) bool { return !l.changesLog })...)
+}
+
+// namesAnother reports whether a link names an entry that the log no longer has under that date and AREA.
+func namesAnother(links []*link, log entry.Log) bool {
+	gone := func(ref gate.EntryRef) bool {
+		return !slices.ContainsFunc(log.WithArea(ref.Area), func(e *entry.Entry) bool { return e.Date == ref.Date })
+	}
+	return len(log) > 0 && slices.ContainsFunc(links, func(l *link) bool { return slices.ContainsFunc(l.Entries, gone) })
+}
+
+// bindAll reads every version of the log, to learn of its renames. That is slow, and seldom needed.
+func (x *Index) bindAll() error {
+	links := x.lazy.logEdits
+	x.lazy.logEdits = nil
+	err := x.bind(links)
+	x.lazy.file(links)
+	return err
 }
 
 // file puts links under their keys. One that gains keys is filed again.

@@ -75,6 +75,12 @@ func (x *Index) Related(ctx context.Context, commit string, log entry.Log, links
 			keys = append(keys, commitKey(l.Commit))
 		}
 		found, err := x.withReverts(ctx, commit, keys)
+		if err == nil && x.lazy != nil && namesAnother(found, log) {
+			err = x.bindAll()
+			if err == nil {
+				found, err = x.withReverts(ctx, commit, keys)
+			}
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -103,7 +109,7 @@ func (x *Index) Related(ctx context.Context, commit string, log entry.Log, links
 	})
 }
 
-// withReverts finds the links that a commit reaches, with their reverts and what those revert.
+// withReverts finds the links that a commit reaches, with their reverts, what those revert, and the renames of their entries.
 func (x *Index) withReverts(ctx context.Context, commit string, keys []uint64) ([]*link, error) {
 	var all []*link
 	asked := map[uint64]bool{}
@@ -124,6 +130,14 @@ func (x *Index) withReverts(ctx context.Context, commit string, keys []uint64) (
 		}
 		for _, l := range found {
 			next(revertOfKey(l.Commit))
+			for _, k := range l.renameKeys() {
+				next(k)
+			}
+			for _, r := range l.Renames {
+				if r.To.Area != "" {
+					next(nameKey(entry.Key(r.Area))) // the links under its former name
+				}
+			}
 			if l.Reverts != "" {
 				next(commitKey(l.Reverts))
 			}

@@ -43,7 +43,7 @@ func (x *Index) read(ctx context.Context, links []*link, lazily bool) ([]*link, 
 		return nil, x.unfetched(err)
 	}
 	links = append(links, remote...)
-	links = slices.DeleteFunc(links, func(l *link) bool { return len(l.Files) == 0 && l.idle() })
+	links = slices.DeleteFunc(links, func(l *link) bool { return len(l.Files) == 0 && l.idle() && !l.changesLog })
 	if lazily {
 		return links, nil
 	}
@@ -60,8 +60,10 @@ func (x *Index) read(ctx context.Context, links []*link, lazily bool) ([]*link, 
 	return slices.DeleteFunc(links, func(l *link) bool { return l.idle() && len(l.Fix) == 0 }), nil
 }
 
-// idle reports whether the link names no entry and reverts nothing, so that it is at most a past fix.
-func (l *link) idle() bool { return len(l.Markers)+len(l.Entries) == 0 && !l.Revert && !l.included }
+// idle reports whether the link names, renames and reverts nothing, so that it is at most a past fix.
+func (l *link) idle() bool {
+	return len(l.Markers)+len(l.Entries)+len(l.Renames) == 0 && !l.Revert && !l.included
+}
 
 // readers is the number of git processes that are worth starting for so many commits.
 func readers(commits int) int { return min(runtime.GOMAXPROCS(0), maxReaders, 1+commits/batch) }
@@ -91,12 +93,12 @@ type fileKind struct{ code, compared, tests bool }
 
 func (x *Index) sortChanges(l *link, kinds map[string]fileKind) {
 	c := l.commit
-	l.logBlobs = BlobIDs(slices.DeleteFunc(slices.Clone(c.Changes), func(ch git.Change) bool { return !x.policy.Log.Holds(ch.Path) }))
+	l.logBlobs = BlobIDs(slices.DeleteFunc(slices.Clone(c.Changes), func(ch git.Change) bool { return !x.inLog(ch.Path) }))
 	var kept []git.Change
 	for _, ch := range c.Changes {
 		kind, known := kinds[ch.Path]
 		if !known {
-			kind = fileKind{x.policy.IsCode(ch.Path), undo.Guards(ch.Path), testcase.MayHold(ch.Path)}
+			kind = fileKind{x.policy.IsCode(ch.Path) && !x.inLog(ch.Path), undo.Guards(ch.Path), testcase.MayHold(ch.Path)}
 			kinds[ch.Path] = kind
 		}
 		if kind.code {
@@ -128,27 +130,24 @@ func (x *Index) bind(links []*link) error {
 	var log entry.Log
 	for i, l := range links {
 		before := log
-		if l.changesLog && len(l.Files) > 0 {
+		compares := l.changesLog && len(l.commit.Parents) > 0
+		if compares {
 			parent, err := x.logIDs(l.commit.Parents[:1])
 			if err != nil {
 				return err
 			}
 			if parent[0] != last {
-				before = x.logs.Old(l.commit.Parent())
+				before = x.logAt(l.commit.Parent(), parent[0])
 			}
 		}
 		if ids[i] != last {
-			last, log = ids[i], x.logs.Old(l.Commit)
+			last, log = ids[i], x.logAt(l.Commit, ids[i])
 		}
-		if !l.changesLog || len(l.Files) == 0 {
+		if !compares {
 			before = log
 		}
 		l.Bind(before, log)
 		l.unbound = false
-		for n := range l.Entries {
-			// Or the whole of that version of the log would stay in memory.
-			l.Entries[n].Date, l.Entries[n].Area = strings.Clone(l.Entries[n].Date), strings.Clone(l.Entries[n].Area)
-		}
 		x.tell(i+1, 2*len(links))
 	}
 	return nil

@@ -5,9 +5,7 @@ package fixindex
 import (
 	"cmp"
 	"context"
-	"path"
 	"slices"
-	"sort"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -40,10 +38,7 @@ func (x *Index) ExtendTo(ctx context.Context, head *git.Commit) error {
 		case known(head.ID), len(head.Parents) != 1, !known(head.Parent()), !utf8.ValidString(head.Message):
 			return x.extend(ctx)
 		}
-		return x.take(ctx, []*git.Commit{head}, func() (map[string]bool, error) {
-			logs, err := x.logIDs([]string{head.ID, head.Parent()})
-			return map[string]bool{head.ID: err == nil && logs[0] != logs[1]}, err
-		})
+		return x.take(ctx, []*git.Commit{head}, func() (map[string]bool, error) { return x.logChangeOf(head) })
 	})
 }
 
@@ -74,70 +69,6 @@ func (x *Index) extend(ctx context.Context) error {
 
 // catchesUp reports whether this run reads the past fixes that hooks left for later.
 func (x *Index) catchesUp() bool { return x.state.unread > 0 && x.Depth != Logged && x.lazy == nil }
-
-// logChanges lists the commits that change the log. One of them may make an entry FIXED with no word in its message.
-func (x *Index) logChanges(ctx context.Context, revs []string, commits []*git.Commit) (map[string]bool, error) {
-	if len(commits) == 0 || x.treeless(ctx) {
-		return nil, nil // each commit would be a request to the remote
-	}
-	start, err := x.beforeLog(commits)
-	if err != nil {
-		return nil, err
-	}
-	ids, err := x.repo.Changing(ctx, append(slices.Clip(revs), start...), x.policy.Log.File, x.policy.Log.Dir())
-	changes := make(map[string]bool, len(ids))
-	for _, id := range ids {
-		changes[id] = true
-	}
-	return changes, err
-}
-
-// beforeLog gives a revision that leaves out the commits from before the log first changed, which in a long
-// history are most. It finds that commit by bisecting the main line, as a log does not return to how it began.
-func (x *Index) beforeLog(commits []*git.Commit) (revs []string, err error) {
-	if len(commits) < manyFixes {
-		return nil, nil
-	}
-	var line []string // oldest first
-	for i, want := len(commits)-1, commits[len(commits)-1].ID; i >= 0; i-- {
-		if commits[i].ID == want {
-			line, want = append(line, want), commits[i].Parent()
-		}
-	}
-	slices.Reverse(line)
-	changed := sort.Search(len(line), func(i int) bool {
-		ids, readErr := x.logIDs([]string{line[0], line[i]})
-		err = cmp.Or(err, readErr)
-		return err != nil || ids[0] != ids[1]
-	})
-	// The first of the line may have changed the log itself, unless it is a root.
-	if first := commits[slices.IndexFunc(commits, func(c *git.Commit) bool { return c.ID == line[0] })]; err != nil || len(first.Parents) > 0 {
-		return nil, err
-	}
-	return []string{"^" + line[changed-1]}, nil
-}
-
-// logID stands for one version of the log: the ids of its main file and of its folder.
-type logID struct{ main, folder string }
-
-// logIDs reads the trees that hold the log, and not the log itself.
-func (x *Index) logIDs(commits []string) ([]logID, error) {
-	folder, base := path.Split(x.policy.Log.File)
-	names := make([]string, len(commits))
-	for i, id := range commits {
-		names[i] = id + ":" + folder
-	}
-	x.objects.Ask(names...)
-	ids := make([]logID, len(commits))
-	for i := range ids {
-		tree, err := x.objects.Next(maxTree)
-		if err != nil {
-			return nil, err
-		}
-		ids[i] = logID{tree.Child(base), tree.Child(path.Base(x.policy.Log.Dir()))}
-	}
-	return ids, nil
-}
 
 // take adds commits, parents first, to the graph. It reads as many of their fixes as Depth asks for.
 func (x *Index) take(ctx context.Context, commits []*git.Commit, logChanges func() (map[string]bool, error)) error {

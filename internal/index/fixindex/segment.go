@@ -3,6 +3,7 @@ package fixindex
 // This file is the layout of the cache's two files.
 
 import (
+	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/index/cache"
 )
 
@@ -39,16 +40,24 @@ func (l *link) head(c *cache.Codec) {
 	c.Strings(&l.Markers)
 	c.Strings(&l.Files)
 	for i := range cache.Len(c, &l.Entries) {
-		ref := &l.Entries[i]
-		c.String(&ref.Date)
-		c.String(&ref.Area)
-		cache.Hash(c, &ref.Error)
-		cache.Hash(c, &ref.Cause)
-		cache.Hashes(c, &ref.Twins)
-		c.Int(&ref.Seen)
-		c.Bool(&ref.Fixed)
-		c.Bool(&ref.Unmarked)
+		refLayout(c, &l.Entries[i])
 	}
+	for i := range cache.Len(c, &l.Renames) {
+		c.String(&l.Renames[i].Date)
+		c.String(&l.Renames[i].Area)
+		refLayout(c, &l.Renames[i].To)
+	}
+}
+
+func refLayout(c *cache.Codec, ref *gate.EntryRef) {
+	c.String(&ref.Date)
+	c.String(&ref.Area)
+	cache.Hash(c, &ref.Error)
+	cache.Hash(c, &ref.Cause)
+	cache.Hashes(c, &ref.Twins)
+	c.Int(&ref.Seen)
+	c.Bool(&ref.Fixed)
+	c.Bool(&ref.Unmarked)
 }
 
 func (l *link) rest(c *cache.Codec) {

@@ -182,12 +182,24 @@ func (v *View) NamesIn(ctx context.Context, log entry.Log, paths []string) (*gat
 	}
 	return v.history(ctx, log, func() ([]*gate.Link, error) {
 		return v.x.ask(ctx, func() ([]*link, error) {
-			links, err := v.x.old.heads().appendFound(nil, fileKeys(paths))
-			if err == nil {
-				links, err = v.x.new.heads().appendFound(links, fileKeys(paths))
-			}
-			if err != nil {
-				return nil, err
+			var links []*link
+			seen := map[*link]bool{}
+			old, recent := v.x.old.heads(), v.x.new.heads()
+			for keys := fileKeys(paths); len(keys) > 0; {
+				found, err := old.appendFound(nil, keys)
+				if err == nil {
+					found, err = recent.appendFound(found, keys)
+				}
+				if err != nil {
+					return nil, err
+				}
+				keys = nil
+				for _, l := range found {
+					if !seen[l] {
+						seen[l] = true
+						links, keys = append(links, l), append(keys, l.renameKeys()...)
+					}
+				}
 			}
 			return v.x.reachedBy(v.tip, latest(links))
 		})
