@@ -35,7 +35,7 @@ var identities = []identity{
 	{
 		key: func(e *entry.Entry) [3]string { return ifStated(e.Area, "", "") },
 		confirm: func(old, now *entry.Entry) bool {
-			return sameFix(old, now) || alike(old.Error, now.Error) && (isPlaceholder(old.Cause) || alike(old.Cause, now.Cause))
+			return sameRemedy(old, now) || alike(old.Error, now.Error) && (isPlaceholder(old.Cause) || alike(old.Cause, now.Cause))
 		},
 	},
 	{key: func(e *entry.Entry) [3]string { return ifStated(e.Cause, "", e.Error) }},
@@ -44,21 +44,24 @@ var identities = []identity{
 		confirm: func(old, now *entry.Entry) bool {
 			// Finding the cause often shows that the AREA was wrong too.
 			diagnosed := isPlaceholder(old.Cause) && !isPlaceholder(now.Cause)
-			return sameFix(old, now) || diagnosed || alike(old.Area, now.Area) && alike(old.Cause, now.Cause)
+			return sameRemedy(old, now) || diagnosed || alike(old.Area, now.Area) && alike(old.Cause, now.Cause)
 		},
 	},
 	{
 		key: func(e *entry.Entry) [3]string { return ifStated(e.Cause, e.Date, "") },
 		confirm: func(old, now *entry.Entry) bool {
-			return sameFix(old, now) || alike(old.Area, now.Area) && alike(old.Error, now.Error)
+			return sameRemedy(old, now) || alike(old.Area, now.Area) && alike(old.Error, now.Error)
 		},
 	},
 }
 
-// sameFix is false of a FIX such as "done" or "retry", which fits many errors.
-func sameFix(old, now *entry.Entry) bool {
-	fix := entry.Key(old.Fix)
-	return strings.Contains(fix, " ") && !isPlaceholder(old.Fix) && fix == entry.Key(now.Fix)
+// sameRemedy reports whether two entries have one FIX, LESSON, FORBID or TEST. A word such as "done" or "retry" fits many errors.
+func sameRemedy(old, now *entry.Entry) bool {
+	sameWords := func(a, b string) bool {
+		return strings.Contains(entry.Key(a), " ") && !isPlaceholder(a) && entry.Key(a) == entry.Key(b)
+	}
+	sameList := func(a, b []string) bool { return len(a) > 0 && slices.Equal(a, b) }
+	return sameWords(old.Fix, now.Fix) || sameWords(old.Lesson, now.Lesson) || sameList(old.Forbid, now.Forbid) || sameList(old.Test, now.Test)
 }
 
 // alike reports whether one text has more than half of the other's words. Two that say nothing are not alike.
@@ -85,7 +88,7 @@ func ifStated(value, date, symptom string) [3]string {
 }
 
 // CompareLogs pairs the entries of two versions of a log. An entry stays the same one if it keeps its date and
-// its AREA, or its ERROR and its CAUSE. If it keeps less, it must keep its FIX too, or most of the words that were edited.
+// its AREA, or its ERROR and its CAUSE. If it keeps less, it must keep its remedy too, or most of the edited words.
 func CompareLogs(before, after entry.Log) LogChange {
 	var c LogChange
 	c.Lost, c.Added = differing(before, after)

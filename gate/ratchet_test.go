@@ -25,6 +25,7 @@ func TestCompareLogs(t *testing.T) {
 		"only the CAUSE":          {total, swap("total is off", "tax is off", "got 10.01", "got 3", "round once", "(pending)"), "1 lost, 1 added, 0 edited"},
 		"only the AREA":           {total, swap("01-02", "02-02", "got 10.01", "NaN", "each line is rounded", "no rate", "round once", "ask"), "1 lost, 1 added, 0 edited"},
 		"the ERROR, and one word": {swap("round once", "done"), swap("total is off", "login", "each line is rounded", "no cookie", "round once", "done"), "1 lost, 1 added, 0 edited"},
+		"its pattern stays":       {swap("round once", "(pending)") + "  FORBID: eval\n", swap("total is off", "sums", "each line is rounded", "floats") + "  FORBID: eval\n", "0 lost, 0 added, 1 edited"},
 		"most words stay":         {total, swap("total", "the total", "rounded", "rounded early", "round once", "sum first"), "0 lost, 0 added, 1 edited"},
 		"the cause is found":      {unknown, swap("total is off", "rounding", "round once", "sum first"), "0 lost, 0 added, 1 edited"},
 		"only unknown in common":  {unknown, strings.NewReplacer("total", "sum", "10.01", "9").Replace(unknown), "1 lost, 1 added, 0 edited"},

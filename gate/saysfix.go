@@ -62,8 +62,13 @@ func fixingIn(words []string) string {
 	return word
 }
 
-// isNewWork reports whether a subject opens with new work or tidying.
-func isNewWork(words []string) bool { return find(words[:min(len(words), 1)], newWork) != "" }
+// isNewWork reports whether a subject opens with new work or tidying. Bugzilla calls every ticket a bug, as in "Bug 12 - Add export".
+func isNewWork(words []string) bool {
+	if len(words) > 2 && words[0] == "bug" && strings.Trim(words[1], digits) == "" {
+		words = words[2:]
+	}
+	return find(words[:min(len(words), 1)], newWork) != ""
+}
 
 // fixWordInBody reads less than all of a body, as a long one mentions fixes in passing.
 // A word for fixing must be near the start of a sentence, and a symptom in the first paragraph.

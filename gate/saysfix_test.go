@@ -16,7 +16,7 @@ func TestFixWord(t *testing.T) {
 
 		"Fix/total rounding (#12)": "fix", "Bugfix/AB-12 total": "bugfix", "AB-1/fix: a": "fix", "fix登录失败": "fix", "修改bug": "bug",
 		"Bump the timeout to fix a crash": "fix", "Release 2 locks to fix a deadlock": "fix", "fix(deps): pin yaml, which crashes": "fix",
-		"Use fixed seed": "", "Resolve merge conflicts": "", "Add deadlock detection": "", "fix(deps): update module a to v2.1.0": "",
+		"Bug 12 - Add export": "", "Bug 12 - total is off": "bug", "Use fixed seed": "", "Resolve merge conflicts": "", "Add deadlock detection": "", "fix(deps): update module a to v2.1.0": "",
 		"Répartir la charge": "", "Agregar página de soluciones": "", "添加解决方案页面": "", "名前解決を追加": "", "値を直接渡す": "",
 
 		"docs: fix a typo": "", "style(css): fix spacing": "", "ci: fix typo in workflow": "", "test: fix flaky test": "",

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -53,16 +54,16 @@ func convert(p *project.Project, file string, b buglog.Bug) Item {
 		Lesson: text.Line(t[buglog.Lesson]),
 		Tried:  items(t[buglog.Tried]),
 	}
-	written := dayPattern().FindString(t[buglog.Date])
+	written := dayIn(t[buglog.Date])
 	item.Date = day(cmp.Or(written, dayPattern().FindString(b.ID+" "+path.Base(file))))
-	if last := day(dayPattern().FindString(t[buglog.LastSeen])); last > item.Date {
+	if last := day(dayIn(t[buglog.LastSeen])); last > item.Date {
 		item.Seen = []string{last}
 	}
 	err := item.Normalize()
 	switch {
 	case isTemplate(b):
 		item.Reason = "it is an unfilled template"
-	case slices.Contains(strings.Fields(t[buglog.Tags]), "auto-detected"):
+	case slices.Contains(strings.Fields(strings.ReplaceAll(t[buglog.Tags], ",", " ")), "auto-detected"):
 		item.Reason = "it is tagged auto-detected"
 	case !described, strings.HasPrefix(b.ID, "LRN-"), strings.HasPrefix(b.ID, "FEAT-"):
 		item.Reason = "it describes no error"
@@ -143,6 +144,16 @@ func status(written string, hasFix bool, allowed []string) string {
 var dayPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\d{4}[-/.年]\d\d?[-/.月]\d\d?|20\d{6}|\d\d?[-/.]\d\d?[-/.]\d{4}|[A-Za-z]{3,9} \d\d?, \d{4}|\d\d? [A-Za-z]{3,9} \d{4}`)
 })
+
+// dayIn finds the date in a value, which may be Unix time in seconds or in milliseconds.
+func dayIn(value string) string {
+	if len(value) == 10 || len(value) == 13 {
+		if seconds, err := strconv.ParseInt(value[:10], 10, 64); err == nil && value[0] == '1' {
+			return time.Unix(seconds, 0).UTC().Format(time.DateOnly)
+		}
+	}
+	return dayPattern().FindString(value)
+}
 
 // day reads what dayPattern found. It gives "" for a date that reads two ways, as 01/02/2027 does.
 func day(written string) string {
