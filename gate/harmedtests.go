@@ -216,16 +216,6 @@ func (j *judge) rewrites(parent Parent, l *Link) bool {
 	}
 	return slices.ContainsFunc(j.change.Touches(l.Fix), func(line undo.Shown) bool {
 		deleted := func(c Change) bool { return c.OldPath == line.Path && c.ID == "" }
-		return !slices.ContainsFunc(j.changesFrom(parent), deleted) && !j.inTest(parent, line)
-	})
-}
-
-// inTest reports whether a line is a test's, in a file that holds code and tests alike.
-func (j *judge) inTest(parent Parent, line undo.Shown) bool {
-	if !testcase.MayHold(line.Path) {
-		return false
-	}
-	return slices.ContainsFunc(testcase.Find(line.Path, j.Repo.File(parent.ID, line.Path)), func(t testcase.Test) bool {
-		return t.Start <= line.Number && line.Number <= t.End
+		return !slices.ContainsFunc(j.changesFrom(parent), deleted)
 	})
 }

@@ -28,6 +28,8 @@ func (j *judge) tests() *Problem {
 		case !warned[h.entry] && (h.Silenced() || h.listed || rewrites()):
 			warned[h.entry] = true
 			j.warn(h.problem(j.isMerge(), !h.Silenced() && !h.listed))
+		case !warned[h.entry]:
+			j.verdict.AltersTest = true
 		}
 	}
 	return refusal

@@ -47,6 +47,8 @@ type Verdict struct {
 	Flags []Flag
 	// Linted is the log's main file, if it was linted and has no errors.
 	Linted *entry.File
+	// AltersTest is true of a change to a fix's test that would be warned of, if the fix were rewritten too.
+	AltersTest bool
 }
 
 // Touch is a fix that a change has something to do with, and the first line concerned.

@@ -37,6 +37,19 @@ func MayHold(path string) bool {
 // Find lists a file's tests in order.
 func Find(path, contents string) []Test { return withOwnSkips(path, outline(path, contents)) }
 
+// Without empties the lines of a file's tests, so that only its code is left, at the same line numbers.
+func Without(path, contents string) string {
+	tests := outline(path, contents)
+	if len(tests) == 0 {
+		return contents
+	}
+	lines := strings.Split(contents, "\n")
+	for _, t := range tests {
+		clear(lines[t.Start-1 : t.End])
+	}
+	return strings.Join(lines, "\n")
+}
+
 // withOwnSkips adds the marks in each test's own lines. That is the slow part
 // of reading a file, so it is left until the tests that matter are known.
 func withOwnSkips(path string, tests []Test) []Test {

@@ -135,6 +135,9 @@ func FuzzFind(f *testing.F) {
 			}
 			last = test.End
 		}
+		if got := Without(path, source); strings.Count(got, "\n") != strings.Count(source, "\n") {
+			t.Fatalf("lines moved in %q", got)
+		}
 		if got := Gave(path, source, source); got != nil {
 			t.Fatalf("no change gave %v", got)
 		}

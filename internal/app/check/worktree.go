@@ -58,7 +58,7 @@ func Worktree(ctx context.Context, p *project.Project, progress Progress, paths 
 			}
 			src.changes = append(src.changes, git.Change{OldPath: path, Path: path, OldID: old[0].ID, ID: onDisk})
 		}
-		if v, err := s.judge(ctx, src); err != nil || (v.OK() && len(v.Warnings) == 0) {
+		if v, err := s.judge(ctx, src); err != nil || (v.OK() && len(v.Warnings) == 0 && !v.AltersTest) {
 			return v, err
 		}
 	}

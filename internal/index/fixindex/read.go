@@ -212,9 +212,13 @@ func readBatch(objects *git.Objects, links []*link, room *[]byte) error {
 		if err != nil {
 			return err
 		}
-		for _, e := range edits {
-			if l.complete && testcase.MayHold(e.Path) {
-				l.Tests = append(l.Tests, testcase.Gave(e.Path, e.Old, e.New)...)
+		for i, e := range edits {
+			if !l.complete || !testcase.MayHold(e.Path) {
+				continue
+			}
+			l.Tests = append(l.Tests, testcase.Gave(e.Path, e.Old, e.New)...)
+			if undo.Guards(e.Path) { // tests that stand beside the code are no part of the fix
+				edits[i].Old, edits[i].New = testcase.Without(e.Path, e.Old), testcase.Without(e.Path, e.New)
 			}
 		}
 		for i := range l.Tests {
