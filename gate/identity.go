@@ -159,10 +159,8 @@ func appendMiddle(list []*entry.Entry, f *entry.File, head, tail int) []*entry.E
 	return list
 }
 
-// Resolved lists the entries that a commit to code is the fix of, whatever its message says: those that
+// resolved lists the entries that a commit to code is the fix of, whatever its message says: those that
 // it makes FIXED, or adds so. It leaves out entries that come in bulk, or that name their own commits.
-func Resolved(before, after entry.Log) []*entry.Entry { return CompareLogs(before, after).resolved() }
-
 func (c LogChange) resolved() []*entry.Entry {
 	entries := slices.Clone(c.Added)
 	for _, edit := range c.Edited {

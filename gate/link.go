@@ -79,7 +79,7 @@ func LinkOf(commit string, m Message) *Link {
 }
 
 // Bind ties the link to entries of its commit's own log: those that its markers name,
-// and those that it made FIXED. So a later entry cannot take the fix over. Set Files first.
+// and those that it made FIXED. So a later entry cannot take the fix over. It notes the renames too. Set Files first.
 func (l *Link) Bind(before, after entry.Log) {
 	var bound []*entry.Entry
 	bind := func(e *entry.Entry, unmarked bool) {
@@ -101,15 +101,30 @@ func (l *Link) Bind(before, after entry.Log) {
 			bind(e, true)
 		}
 	}
-	for _, old := range change.Lost {
-		l.Renames = append(l.Renames, Rename{Date: strings.Clone(old.Date), Area: strings.Clone(old.Area)})
+	l.Renames = change.renames(after, l.Revert)
+	l.Squash = l.Squash || len(l.Entries) > 1
+}
+
+// renames counts what a revert brings back as renamed to itself, which ends its removal.
+func (c LogChange) renames(after entry.Log, revert bool) []Rename {
+	var list []Rename
+	add := func(old *entry.Entry, to EntryRef) {
+		list = append(list, Rename{strings.Clone(old.Date), strings.Clone(old.Area), to})
 	}
-	for _, edit := range change.Edited {
+	for _, old := range c.Lost {
+		add(old, EntryRef{})
+	}
+	for _, edit := range c.Edited {
 		if edit.Old.Date != edit.New.Date || edit.Old.Area != edit.New.Area {
-			l.Renames = append(l.Renames, Rename{strings.Clone(edit.Old.Date), strings.Clone(edit.Old.Area), refTo(edit.New, after, false)})
+			add(edit.Old, refTo(edit.New, after, false))
 		}
 	}
-	l.Squash = l.Squash || len(l.Entries) > 1
+	if revert {
+		for _, e := range c.Added {
+			add(e, refTo(e, after, false))
+		}
+	}
+	return list
 }
 
 // TextKey is the hash by which an EntryRef knows an ERROR or a CAUSE. It is zero for one that says nothing.

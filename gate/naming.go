@@ -50,7 +50,7 @@ func (j *judge) resolvedBy(c Stored) []*entry.Entry {
 		before = j.Repo.Log(c.Parent)
 	}
 	var entries []*entry.Entry
-	for _, e := range Resolved(before, j.Repo.Log(c.ID)) {
+	for _, e := range CompareLogs(before, j.Repo.Log(c.ID)).resolved() {
 		if same := j.Log.WithArea(e.Area); len(same) > 0 {
 			entries = append(entries, entry.Current(same))
 		}

@@ -26,6 +26,30 @@ func (x *Index) find(ctx context.Context, keys []uint64) (links []*link, err err
 	return latest(links), err
 }
 
+// findHeads is find for the heads of links, and adds the renames of their entries.
+func (x *Index) findHeads(keys []uint64) ([]*link, error) {
+	var links []*link
+	seen := map[*link]bool{}
+	old, recent := x.old.heads(), x.new.heads()
+	for len(keys) > 0 {
+		found, err := old.appendFound(nil, keys)
+		if err == nil {
+			found, err = recent.appendFound(found, keys)
+		}
+		if err != nil {
+			return nil, err
+		}
+		keys = nil
+		for _, l := range found {
+			if !seen[l] {
+				seen[l] = true
+				links, keys = append(links, l), append(keys, l.renameKeys()...)
+			}
+		}
+	}
+	return links, nil
+}
+
 // ask runs a look-up, on a mended cache if need be.
 func (x *Index) ask(ctx context.Context, lookUp func() ([]*link, error)) ([]*gate.Link, error) {
 	var links []*link

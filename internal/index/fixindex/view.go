@@ -182,24 +182,9 @@ func (v *View) NamesIn(ctx context.Context, log entry.Log, paths []string) (*gat
 	}
 	return v.history(ctx, log, func() ([]*gate.Link, error) {
 		return v.x.ask(ctx, func() ([]*link, error) {
-			var links []*link
-			seen := map[*link]bool{}
-			old, recent := v.x.old.heads(), v.x.new.heads()
-			for keys := fileKeys(paths); len(keys) > 0; {
-				found, err := old.appendFound(nil, keys)
-				if err == nil {
-					found, err = recent.appendFound(found, keys)
-				}
-				if err != nil {
-					return nil, err
-				}
-				keys = nil
-				for _, l := range found {
-					if !seen[l] {
-						seen[l] = true
-						links, keys = append(links, l), append(keys, l.renameKeys()...)
-					}
-				}
+			links, err := v.x.findHeads(fileKeys(paths))
+			if err != nil {
+				return nil, err
 			}
 			return v.x.reachedBy(v.tip, latest(links))
 		})
