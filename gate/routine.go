@@ -20,13 +20,14 @@ var routines = sync.OnceValue(func() []routineSubject {
 	}
 	return []routineSubject{
 		{"a release", starts(
-			`[VD]$`, `publish$`, `version packages`, `bump:`, `bump(ed)? version`, `releasing:`, `applying package updates`,
+			`[VD]$`, `publish$`, `release (version )?[VD]`, `version packages`, `bump:`, `bump(ed)? version`, `releasing:`, `applying package updates`,
 			`(release|releasing|publish|version|prepare|prepare for) (\S+ )?[VD]( ?[[(:-]|$)`, `(release|version) [\d-]+$`,
 			`prepare (for )?(release|next development)`, `preparing development version`, `(set|setting|update) version to [VD]`,
 			`\[maven-release-plugin]`, `\[gradle release plugin]`, `\(cargo-release\)`,
 		)},
 		{"an update of dependencies", starts(
-			`deps[:(]`, `(fix\(deps\): )?(bump|update|upgrade) (\S+ ){0,4}to V( ?[[(]| in /|$)`, `bump \S+ from \S+ to \S+( in |$)`,
+			`deps[:(]`, `(fix\(deps\): )?(bump|update|upgrade) (\S+ ){0,4}to V( ?[[(]| in /|$)`,
+			`(fix\(deps\): )?(bump|upgrade) \S+ from \S+ to \S+( ?[[(]| in |$)`,
 			`bump the \S+ group`, `bump \S+( and \S+| [VD]|( \S+)? to D)( in /|$)`, `(fix\(deps\): )?(update|pin) (all (non-major )?)?dependenc(y |ies$)`,
 			`lock file maintenance`, `flake.lock: update`, `\[pre-commit.ci`, `\[autofix.ci]`, `\[snyk] (security )?upgrade`,
 		)},

@@ -63,7 +63,7 @@ func TestSubjectsThatNeedNoMarker(t *testing.T) {
 		"AB-1, AB-2: feat: a": "type feat", "AB#12 | feat: a": "type feat", "Pull request #12: feat: a": "type feat", "Draft: feat: a": "type feat",
 		"🛂 roles": "type feat", "🧑\u200d💻 quicker builds": "type chore",
 
-		"Release foo-v1.2.3": "a release", "Release 2027-01-02": "a release", "Setting version to 1.2.3": "a release",
+		"Upgrade a from 1.0 to 1.1": "dependencies", "Release 2.0 beta 1": "a release", "Release foo-v1.2.3": "a release", "Release 2027-01-02": "a release", "Setting version to 1.2.3": "a release",
 		"Update actions/checkout action to v4": "dependencies", "Update a requirement from ~1.0 to ~2.0": "dependencies",
 		"fix(deps): update dependency a to v2": "dependencies", "Bump the npm group with 3 updates": "dependencies",
 		"[AB-1] Revert \"a\"\n\nThis reverts commit abcdef1.": "revert", "Revert \"a\" (pull request #12)": "revert",
