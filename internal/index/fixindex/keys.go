@@ -65,6 +65,12 @@ func (l *link) keys() []uint64 {
 			keys = append(keys, nameKey(entry.Key(r.To.Area)))
 		}
 	}
+	return append(keys, l.lineKeys()...)
+}
+
+// lineKeys are the keys of the link's lines and tests.
+func (l *link) lineKeys() []uint64 {
+	var keys []uint64
 	for _, k := range l.Fix.Keys() {
 		keys = append(keys, uint64(k))
 	}

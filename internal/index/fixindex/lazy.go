@@ -59,20 +59,32 @@ func (x *Index) bindAll() error {
 // file puts links under their keys. One that gains keys is filed again.
 func (z *lazy) file(links []*link) {
 	for _, l := range links {
-		for _, k := range l.keys() {
-			z.byKey[k] = append(z.byKey[k], l)
-		}
+		z.fileUnder(l.keys(), l)
 	}
+}
+
+func (z *lazy) fileUnder(keys []uint64, l *link) {
+	for _, k := range keys {
+		z.byKey[k] = append(z.byKey[k], l)
+	}
+}
+
+func (z *lazy) find(keys []uint64) []*link {
+	var found []*link
+	for _, k := range keys {
+		found = append(found, z.byKey[k]...)
+	}
+	return latest(found)
+}
+
+func withoutLines(links []*link) []*link {
+	return slices.DeleteFunc(slices.Clone(links), func(l *link) bool { return l.hasLines })
 }
 
 // findLazily reads the lines of the postponed links that have any of the keys, and returns those links.
 func (x *Index) findLazily(ctx context.Context, keys []uint64) ([]*link, error) {
-	var found []*link
-	for _, k := range keys {
-		found = append(found, x.lazy.byKey[k]...)
-	}
-	found = latest(found)
-	unread := slices.DeleteFunc(slices.Clone(found), func(l *link) bool { return l.hasLines })
+	found := x.lazy.find(keys)
+	unread := withoutLines(found)
 	if err := x.prefetch(ctx, unread); err != nil {
 		return nil, x.unfetched(err)
 	}
@@ -86,7 +98,7 @@ func (x *Index) Load(ctx context.Context, paths []string) error {
 	if x.lazy == nil {
 		return nil
 	}
-	var keys []uint64
+	var names []string
 	renamedAt := map[string]int{} // the last commit that had a former name
 	for range 1 + maxRenames {
 		paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
@@ -94,17 +106,41 @@ func (x *Index) Load(ctx context.Context, paths []string) error {
 			x.lazy.loaded[path] = true
 			return again
 		})
-		for _, path := range paths {
-			keys = append(keys, fileKey(path))
-		}
+		names = append(names, paths...)
 		var err error
 		paths, err = x.formerNames(ctx, paths, renamedAt)
 		if err != nil {
 			return x.unfetched(err)
 		}
 	}
-	_, err := x.findLazily(ctx, keys)
-	return err
+	return x.fileByLinesIn(ctx, names)
+}
+
+// fileByLinesIn files the postponed links under the lines that they changed in these files.
+// Their other files are read once a look-up finds them, which few do.
+func (x *Index) fileByLinesIn(ctx context.Context, paths []string) error {
+	links := withoutLines(x.lazy.find(fileKeys(paths)))
+	wanted := map[string]bool{}
+	for _, path := range paths {
+		wanted[path] = true
+	}
+	parts := make([]*link, len(links))
+	for i, l := range links {
+		changes := slices.DeleteFunc(slices.Clone(l.commit.Changes), func(ch git.Change) bool { return !wanted[ch.Path] })
+		parts[i] = new(*l)
+		parts[i].commit = &git.Commit{Changes: changes}
+	}
+	// A partial clone gets the other files in the same request.
+	if err := x.prefetch(ctx, links); err != nil {
+		return x.unfetched(err)
+	}
+	if err := x.readLines(ctx, parts); err != nil {
+		return err
+	}
+	for i, l := range links {
+		x.lazy.fileUnder(parts[i].lineKeys(), l)
+	}
+	return nil
 }
 
 // formerNames finds, by bisection, the commit on the main line that brought each file in, and what it renamed.

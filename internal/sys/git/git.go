@@ -126,6 +126,8 @@ func (r Repo) Stream(ctx context.Context, stdin io.Reader, read func(*bufio.Read
 	if err != nil {
 		return err
 	}
+	// Git would otherwise write to the pipe once for each commit, which adds half to a walk of the history.
+	cmd.Env = append(cmd.Env, "GIT_FLUSH=0")
 	out, err := cmd.StdoutPipe()
 	if err != nil {
 		return err
