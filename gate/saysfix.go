@@ -22,12 +22,20 @@ func (m Message) FixWord() string { return m.fixWord(false) }
 func (m Message) fixWord(declared bool) string {
 	s := parseSubject(m.Subject[:min(len(m.Subject), maxRead)])
 	words := proseWords(s.description)
-	switch {
-	case among(s.kind, fixTypes) && (s.scope != "deps" || m.routine() == ""): // Renovate types an update fix(deps)
+	if among(s.kind, fixTypes) && (s.scope != "deps" || m.routine() == "") { // Renovate types an update fix(deps)
 		return s.kind
-	case among(s.kind, toolingTypes), strings.HasPrefix(m.Subject, "Merge "), m.IsRevert(), m.routine() != "", s.cosmetic(words):
+	}
+	// Most messages have no such word, and the exceptions take longer to rule out.
+	word := m.fixWordIn(s, words, declared)
+	if word == "" || among(s.kind, toolingTypes) || strings.HasPrefix(m.Subject, "Merge ") || m.IsRevert() || m.routine() != "" || s.cosmetic(words) {
 		return ""
-	case declared, among(s.kind, otherTypes):
+	}
+	return word
+}
+
+// fixWordIn looks in the words of the subject's description, and then in the body.
+func (m Message) fixWordIn(s subject, words []string, declared bool) string {
+	if declared || among(s.kind, otherTypes) {
 		return find(words[:min(len(words), 1)], fixing)
 	}
 	if word := cmp.Or(branchKind(s.description), find(proseWords(s.kind), fixing), fixingIn(words)); word != "" {

@@ -59,12 +59,18 @@ func TestTheGraphKnowsEachCommitsAncestors(t *testing.T) {
 			}
 			commits = append(commits, c)
 		}
+		// Git lists by date, and a clock that is wrong can put a parent anywhere.
+		var links []*link
+		for _, c := range rapid.Permutation(commits).Draw(t, "listed") {
+			links = append(links, newLink(c))
+		}
+		links = parentsFirst(links)
 		g := &graph{}
-		for run := range slices.Chunk(commits, rapid.IntRange(1, 10).Draw(t, "run")) {
+		for run := range slices.Chunk(links, rapid.IntRange(1, 10).Draw(t, "run")) {
 			candidates(g, run)
 			g = &graph{old: g.whole(false)}
 		}
-		if again := candidates(g, commits); len(again) > 0 {
+		if again := candidates(g, links); len(again) > 0 {
 			t.Fatalf("%d commits were taken twice", len(again))
 		}
 		for _, c := range commits {

@@ -70,14 +70,16 @@ func readers(commits int) int { return min(runtime.GOMAXPROCS(0), maxReaders, 1+
 
 // readFiles sets each link's Files, and leaves its commit with the changes whose contents matter.
 func (x *Index) readFiles(ctx context.Context, links []*link) error {
+	// Recent commits have larger trees, so each process takes its turn all through the history.
+	parts := make([][]*link, min(readers(len(links)), 1+len(links)/manyFixes))
+	for i, l := range links {
+		n := i / batch % len(parts)
+		parts[n] = append(parts[n], l)
+	}
 	var group errgroup.Group
-	for part := range slices.Chunk(links, max(manyFixes, 1+len(links)/readers(len(links)))) {
+	for _, part := range parts {
 		group.Go(func() error {
-			commits := make([]*git.Commit, len(part))
-			for i, l := range part {
-				commits[i] = l.commit
-			}
-			err := x.repo.FillChanges(ctx, commits)
+			err := x.repo.FillChanges(ctx, commitsOf(part))
 			kinds := map[string]fileKind{}
 			for _, l := range part {
 				x.sortChanges(l, kinds)

@@ -13,7 +13,6 @@ import (
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/sys/git"
-	"github.com/errlog-dev/errlog/internal/sys/parallel"
 )
 
 const (
@@ -38,7 +37,7 @@ func (x *Index) ExtendTo(ctx context.Context, head *git.Commit) error {
 		case known(head.ID), len(head.Parents) != 1, !known(head.Parent()), !utf8.ValidString(head.Message):
 			return x.extend(ctx)
 		}
-		return x.take(ctx, []*git.Commit{head}, func() (map[string]bool, error) { return x.logChangeOf(head) })
+		return x.take(ctx, []*link{newLink(head)}, func() (map[string]bool, error) { return x.logChangeOf(head) })
 	})
 }
 
@@ -59,25 +58,71 @@ func (x *Index) extend(ctx context.Context) error {
 	for _, id := range x.state.tips {
 		revs = append(revs, "^"+id)
 	}
+	// Messages are read while git walks on. Asked for an order, it would print nothing until it had seen every commit.
+	var links []*link
+	each := func(c *git.Commit) { links = append(links, newLink(c)) }
 	// A scanned tip may have been pruned.
-	commits, err := x.repo.Commits(ctx, revs, "--ignore-missing", "--topo-order", "--reverse")
-	if err != nil {
+	if err := x.repo.EachCommit(ctx, revs, each, "--ignore-missing"); err != nil {
 		return err
 	}
-	return x.take(ctx, commits, func() (map[string]bool, error) { return x.logChanges(ctx, revs, commits) })
+	links = parentsFirst(links)
+	return x.take(ctx, links, func() (map[string]bool, error) { return x.logChanges(ctx, revs, commitsOf(links)) })
+}
+
+// parentsFirst puts commits that git has listed in the order of its --topo-order --reverse.
+func parentsFirst(links []*link) []*link {
+	at := make(map[uint64]int, len(links))
+	for i, l := range links {
+		at[number(l.Commit)] = i
+	}
+	parents, children := make([][]int, len(links)), make([]int, len(links))
+	for i, l := range links {
+		for _, id := range l.commit.Parents {
+			if parent, listed := at[number(id)]; listed {
+				parents[i] = append(parents[i], parent)
+				children[parent]++
+			}
+		}
+	}
+	var ready []int // the commits whose children have all been placed
+	for i := range slices.Backward(links) {
+		if children[i] == 0 {
+			ready = append(ready, i)
+		}
+	}
+	sorted := make([]*link, len(links))
+	for place := range slices.Backward(sorted) {
+		i := ready[len(ready)-1]
+		sorted[place], ready = links[i], ready[:len(ready)-1]
+		for _, parent := range parents[i] {
+			children[parent]--
+			if children[parent] == 0 {
+				ready = append(ready, parent)
+			}
+		}
+	}
+	return sorted
+}
+
+func commitsOf(links []*link) []*git.Commit {
+	commits := make([]*git.Commit, len(links))
+	for i, l := range links {
+		commits[i] = l.commit
+	}
+	return commits
 }
 
 // catchesUp reports whether this run reads the past fixes that hooks left for later.
 func (x *Index) catchesUp() bool { return x.state.unread > 0 && x.Depth != Logged && x.lazy == nil }
 
 // take adds commits, parents first, to the graph. It reads as many of their fixes as Depth asks for.
-func (x *Index) take(ctx context.Context, commits []*git.Commit, logChanges func() (map[string]bool, error)) error {
+func (x *Index) take(ctx context.Context, commits []*link, logChanges func() (map[string]bool, error)) error {
 	if err := x.loadGraph(); err != nil {
 		return err
 	}
 	// An error leaves the index as it was, so that a partial clone can go on with what it has.
 	grown := &graph{x.graph.old, slices.Clone(x.graph.new)}
-	// Git lists the commits that change the log while the messages are read.
+	// Git lists the commits that change the log while the graph grows.
 	var links []*link
 	var reading sync.WaitGroup
 	reading.Go(func() { links = candidates(grown, commits) })
@@ -136,10 +181,10 @@ func (x *Index) take(ctx context.Context, commits []*git.Commit, logChanges func
 }
 
 // nextTips puts the wanted tips first, and drops the old ones that are known to be their ancestors.
-func (x *Index) nextTips(scanned []*git.Commit) []string {
+func (x *Index) nextTips(scanned []*link) []string {
 	covered := map[string]bool{}
-	for _, c := range scanned[max(0, len(scanned)-maxTips):] {
-		covered[c.Parent()] = true
+	for _, l := range scanned[max(0, len(scanned)-maxTips):] {
+		covered[l.commit.Parent()] = true
 	}
 	tips := slices.Clone(x.wanted)
 	for _, id := range x.state.tips {
@@ -150,8 +195,8 @@ func (x *Index) nextTips(scanned []*git.Commit) []string {
 	return tips
 }
 
-// candidates adds the commits that are new to a graph, and returns all but the merges with their messages read.
-func candidates(g *graph, commits []*git.Commit) []*link {
+// candidates adds the commits that are new to a graph, and returns those that are no merges.
+func candidates(g *graph, commits []*link) []*link {
 	position := g.position
 	var positions map[uint64]int
 	if len(commits) > 1 {
@@ -161,8 +206,9 @@ func candidates(g *graph, commits []*git.Commit) []*link {
 		}
 		position = func(id string) int { return positions[number(id)] - 1 }
 	}
-	links := make([]*link, len(commits))
-	for i, c := range commits {
+	var links []*link
+	for _, l := range commits {
+		c := l.commit
 		// A commit is listed again when the tip above it has been forgotten.
 		if position(c.ID) >= 0 {
 			continue
@@ -176,23 +222,19 @@ func candidates(g *graph, commits []*git.Commit) []*link {
 			positions[number(c.ID)] = at + 1
 		}
 		if len(c.Parents) <= 1 {
-			links[i] = &link{position: at, commit: c}
+			l.position = at
+			links = append(links, l)
 		}
 	}
-	parallel.Runs(len(links), 512, func(from, to int) {
-		for i := from; i < to; i++ {
-			if links[i] != nil {
-				links[i].readMessage()
-			}
-		}
-	})
-	return slices.DeleteFunc(links, func(l *link) bool { return l == nil })
+	return links
 }
 
-func (l *link) readMessage() {
-	l.Link = *gate.LinkOf(l.commit.ID, gate.ParseMessage(l.commit.Message))
+// newLink reads what a commit's message says.
+func newLink(c *git.Commit) *link {
+	l := &link{Link: *gate.LinkOf(c.ID, gate.ParseMessage(c.Message)), commit: c}
 	l.unbound = len(l.Markers) > 0
 	l.complete = l.unbound || l.Revert
+	return l
 }
 
 // linksAt reads the messages of commits that were scanned before. Those that have been pruned are left out.
@@ -205,14 +247,12 @@ func (x *Index) linksAt(ctx context.Context, positions []int) ([]*link, error) {
 	for i, position := range positions {
 		names[i], at[x.graph.number(position)] = x.graph.name(position), position
 	}
-	commits, err := x.repo.Commits(ctx, names, "--ignore-missing", "--no-walk=unsorted")
-	links := make([]*link, len(commits))
-	parallel.Runs(len(links), 512, func(from, to int) {
-		for i := from; i < to; i++ {
-			links[i] = &link{position: at[number(commits[i].ID)], commit: commits[i]}
-			links[i].readMessage()
-		}
-	})
+	var links []*link
+	err := x.repo.EachCommit(ctx, names, func(c *git.Commit) {
+		l := newLink(c)
+		l.position = at[number(c.ID)]
+		links = append(links, l)
+	}, "--ignore-missing", "--no-walk=unsorted")
 	return links, err
 }
 

@@ -46,8 +46,14 @@ func (c *Commit) Day() string {
 // Commits lists what rev-list finds for revs, such as "a" and "^b", under its options.
 func (r Repo) Commits(ctx context.Context, revs []string, options ...string) ([]*Commit, error) {
 	var commits []*Commit
+	err := r.EachCommit(ctx, revs, func(c *Commit) { commits = append(commits, c) }, options...)
+	return commits, err
+}
+
+// EachCommit is Commits that hands each one over while git looks for the next.
+func (r Repo) EachCommit(ctx context.Context, revs []string, each func(*Commit), options ...string) error {
 	args := append([]string{"rev-list", "--encoding=UTF-8", "--date=raw", "--format=%P%x00%an%x00%ae%x00%ad%x00%B%x00"}, options...)
-	err := r.Stream(ctx, revList(revs), func(out *bufio.Reader) error {
+	return r.Stream(ctx, revList(revs), func(out *bufio.Reader) error {
 		for {
 			var f [5]string
 			for i := range f {
@@ -62,10 +68,9 @@ func (r Repo) Commits(ctx context.Context, revs []string, options ...string) ([]
 			ids := strings.Fields(f[0])[1:] // after the word "commit"
 			c := &Commit{ID: ids[0], Parents: ids[1:], Name: f[1], Email: f[2], Message: f[4]}
 			c.setTime(f[3])
-			commits = append(commits, c)
+			each(c)
 		}
 	}, append(args, "--stdin")...)
-	return commits, err
 }
 
 func revList(revs []string) io.Reader { return strings.NewReader(strings.Join(revs, "\n") + "\n") }

@@ -132,6 +132,7 @@ func (r Repo) Stream(ctx context.Context, stdin io.Reader, read func(*bufio.Read
 	if err != nil {
 		return err
 	}
+	widen(out)
 	if err := cmd.Start(); err != nil {
 		return err
 	}
