@@ -105,7 +105,6 @@ func (c *clone) trials(r *repo, found string) []trial {
 		{name: "stats", command: r.errlog("\n", "stats")},
 		{name: "report", command: r.errlog("Wrote ", "report")},
 		{name: "doctor", command: r.errlog("a trial refused", "doctor")},
-		{name: "report", command: r.errlog("\n", "report")},
 		{name: "recall", command: r.errlog(probeCause, "recall").fed(failureOutput)},
 		{name: "mcp: search", command: r.tool(found, "search", fmt.Sprintf(`"top":20,"query":%q`, query))},
 		{name: "mcp: context", command: r.tool("on record about", "context", fmt.Sprintf(`"paths":[%q]`, c.file))},
