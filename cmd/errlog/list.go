@@ -9,7 +9,6 @@ import (
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
 	"github.com/errlog-dev/errlog/internal/app/recall"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/hint"
 )
@@ -63,8 +62,7 @@ func (a *app) outcomes(p *project.Project, log entry.Log, entries []*entry.Entry
 	if len(entries) == 0 {
 		return nil
 	}
-	wanted := func() ([]*entry.Entry, []*git.Commit) { return entries, nil }
-	outcomes, err := errorlog.Outcomes(a.ctx, p, log, wanted, a.progress(readingFixes))
+	outcomes, err := errorlog.Outcomes(a.ctx, p, log, entries, a.progress(readingFixes))
 	if err != nil {
 		a.warnf("%s", hint.Explain(err))
 	}

@@ -22,19 +22,14 @@ import (
 // maxArea is where a commit's subject is cut to make an AREA.
 const maxArea = 120
 
-// Wanted gives the entries to tell about, and reverts, whose entries are told about too.
-// It is called once the index of fixes is ready, so that both can be found side by side.
-type Wanted func() (entries []*entry.Entry, reverts []*git.Commit)
-
-// Outcomes says which commit in HEAD's history fixed each wanted entry, and whether that holds.
-func Outcomes(ctx context.Context, p *project.Project, log entry.Log, wanted Wanted, progress func(done, total int)) (map[*entry.Entry]gate.Outcome, error) {
+// Outcomes says which commit in HEAD's history fixed each entry, and whether that holds.
+func Outcomes(ctx context.Context, p *project.Project, log entry.Log, entries []*entry.Entry, progress func(done, total int)) (map[*entry.Entry]gate.Outcome, error) {
 	view, err := fixindex.AtHead(ctx, p, fixindex.Logged, progress)
 	defer view.Close()
 	if err != nil {
 		return nil, err
 	}
-	entries, reverts := wanted()
-	fixes, err := view.Around(ctx, log, entries, reverts)
+	fixes, err := view.Around(ctx, log, entries, nil)
 	return gate.Outcomes(fixes), err
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
+	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/index/gitlog"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/git"
@@ -17,22 +18,6 @@ import (
 type Reverted struct {
 	Entry *entry.Entry // as it was before that
 	By    string       // the revert's id
-}
-
-// Reverts lists the reverts in HEAD's history, newest first. since is a time as git reads it, or "" for all.
-func Reverts(ctx context.Context, p *project.Project, since string) ([]*git.Commit, error) {
-	if !p.InGit {
-		return nil, nil
-	}
-	options := []string{"--ignore-missing", "--regexp-ignore-case", "--fixed-strings", "--grep=revert"} // HEAD is missing before the first commit
-	if since != "" {
-		options = append(options, "--since="+since)
-	}
-	commits, err := p.Git.Commits(ctx, []string{"HEAD"}, options...)
-	if err != nil {
-		return nil, fmt.Errorf("looking for reverts: %w", err)
-	}
-	return slices.DeleteFunc(commits, func(c *git.Commit) bool { return !gate.ParseMessage(c.Message).IsRevert() }), nil
 }
 
 // LostTo lists the entries that these reverts took out together with code, and that the log still lacks.
@@ -76,7 +61,12 @@ func restore(ctx context.Context, p *project.Project, name string, change entry.
 	if err != nil {
 		return nil, err
 	}
-	reverts, err := Reverts(ctx, p, "")
+	view, err := fixindex.AtHead(ctx, p, fixindex.Logged, nil)
+	defer view.Close()
+	if err != nil {
+		return nil, err
+	}
+	reverts, err := view.Reverts(ctx, "")
 	if err != nil {
 		return nil, err
 	}

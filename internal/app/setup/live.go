@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/hooks"
@@ -20,12 +21,15 @@ func GateStatus(ctx context.Context, p *project.Project) hooks.Status {
 
 // gateTrial is GateStatus, with what it takes to try a live gate.
 func gateTrial(ctx context.Context, p *project.Project) (hooks.Status, hooks.Trial) {
-	s := hooks.Verify(ctx, p.Root, hooks.CommitMsg)
+	var s hooks.Status
+	var verifying sync.WaitGroup
+	verifying.Go(func() { s = hooks.Verify(ctx, p.Root, hooks.CommitMsg) })
+	// The hook takes the settings as they are staged; only private ones come from disk.
+	source, err := p.Git.Run(ctx, "cat-file", "blob", ":"+gate.SettingsFile)
+	verifying.Wait()
 	if !s.Live {
 		return s, hooks.Trial{}
 	}
-	// The hook takes the settings as they are staged; only private ones come from disk.
-	source, err := p.Git.Run(ctx, "cat-file", "blob", ":"+gate.SettingsFile)
 	if err != nil {
 		source, _ = p.Files.Read(gate.SettingsFile, config.MaxSize)
 	}

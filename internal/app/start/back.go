@@ -1,20 +1,23 @@
 package start
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
+	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 )
 
-// recentReverts is how long a reverted fix is mentioned. It also keeps git from walking all history.
-const recentReverts = "90.days"
+// revertDays is how long a reverted fix is mentioned.
+const revertDays = 90
 
 // Back is an error whose fix was reverted, and that nobody has reopened.
 type Back struct {
@@ -22,6 +25,15 @@ type Back struct {
 	Area       string `json:"area"`
 	Cause      string `json:"cause"`
 	RevertedBy string `json:"reverted_by"`
+}
+
+// askHistory finds what became of the fixes of the listed entries, and which errors a revert brought back.
+func askHistory(ctx context.Context, p *project.Project, view *fixindex.View, log entry.Log, listed []*entry.Entry) (map[*entry.Entry]gate.Outcome, []Back, error) {
+	reverts, revertsErr := view.Reverts(ctx, time.Now().AddDate(0, 0, -revertDays).Format(time.DateOnly))
+	fixes, fixesErr := view.Around(ctx, log, listed, reverts)
+	outcomes := gate.Outcomes(fixes)
+	back, err := cameBack(ctx, p, log, reverts, outcomes)
+	return outcomes, back, cmp.Or(revertsErr, fixesErr, err)
 }
 
 // cameBack lists the entries that a revert took out of the log, or left FIXED in it.

@@ -15,8 +15,8 @@ import (
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
 	"github.com/errlog-dev/errlog/internal/app/lessonsfile"
 	"github.com/errlog-dev/errlog/internal/app/setup"
+	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/project"
-	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/secret"
 	"github.com/errlog-dev/errlog/lessons"
@@ -50,8 +50,6 @@ func New(ctx context.Context, p *project.Project, o Options) (*Brief, error) {
 	b := &Brief{}
 	var changed []string
 	var asking, askingGit sync.WaitGroup
-	defer asking.Wait()
-	defer askingGit.Wait()
 	asking.Go(func() { b.Gate = setup.GateStatus(ctx, p) })
 	if o.Changed && p.InGit {
 		askingGit.Go(func() {
@@ -59,9 +57,14 @@ func New(ctx context.Context, p *project.Project, o Options) (*Brief, error) {
 			changed = slices.Concat(staged, unstaged)
 		})
 	}
-	var reverts []*git.Commit
-	var revertsErr error
-	askingGit.Go(func() { reverts, revertsErr = errorlog.Reverts(ctx, p, recentReverts) })
+	var view *fixindex.View
+	var viewErr error
+	askingGit.Go(func() { view, viewErr = fixindex.AtHead(ctx, p, fixindex.Logged, nil) })
+	defer func() {
+		asking.Wait()
+		askingGit.Wait()
+		view.Close()
+	}()
 	log, err := errorlog.Load(p)
 	if err != nil {
 		return nil, err
@@ -74,16 +77,13 @@ func New(ctx context.Context, p *project.Project, o Options) (*Brief, error) {
 		}
 		return near
 	})
-	listed := func() ([]*entry.Entry, []*git.Commit) {
-		unresolved := slices.DeleteFunc(slices.Collect(log.All()), func(e *entry.Entry) bool { return e.Status == entry.Fixed })
-		entries := append(unresolved, nearChanges()...)
-		return entries, reverts
-	}
 	var outcomes map[*entry.Entry]gate.Outcome
-	var outcomesErr error
-	if log.Len() > 0 {
-		asking.Go(func() { outcomes, outcomesErr = errorlog.Outcomes(ctx, p, log, listed, nil) })
-	}
+	var historyErr error
+	asking.Go(func() {
+		unresolved := slices.DeleteFunc(slices.Collect(log.All()), func(e *entry.Entry) bool { return e.Status == entry.Fixed })
+		listed := append(unresolved, nearChanges()...)
+		outcomes, b.Back, historyErr = askHistory(ctx, p, view, log, listed)
+	})
 	findings := lint.Check(log, p.Config.Log.Statuses)
 	b.Entries = log.Len()
 	b.Errors, b.Warnings = lint.Count(findings)
@@ -108,9 +108,7 @@ func New(ctx context.Context, p *project.Project, o Options) (*Brief, error) {
 	b.Lessons = lessons.Section(read(p.Config.Log.Rules, lessonsfile.MaxSize))
 	b.Note = latestNote(read(p.Config.Log.Notes, maxNotes))
 	asking.Wait()
-	askingGit.Wait()
-	b.Back, err = cameBack(ctx, p, log, reverts, outcomes)
-	if err := cmp.Or(revertsErr, outcomesErr, err); err != nil {
+	if err := cmp.Or(viewErr, historyErr); err != nil {
 		head += "Not read: " + text.Clip(text.Line(err.Error()), 120) + "\n"
 	}
 	if b.Gate.Live {

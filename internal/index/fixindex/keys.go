@@ -24,6 +24,7 @@ func fileKey(path string) uint64   { return key("file", path) }
 func revertKey(path string) uint64 { return key("revert in", path) }
 func commitKey(id string) uint64   { return key("commit", id[:gate.ShortID]) }
 func revertOfKey(id string) uint64 { return key("revert of", id[:gate.ShortID]) }
+func revertsKey() uint64           { return key("reverts", "") }
 func nameKey(words string) uint64  { return key("name", words) }
 func renameKey(area string) uint64 { return key("renames", area) }
 
@@ -42,6 +43,9 @@ func (l *link) keys() []uint64 {
 	keys := []uint64{commitKey(l.Commit)}
 	if l.complete {
 		keys = append(keys, completeKey(l.Commit), completeKey(l.Commit[:gate.ShortID]))
+	}
+	if l.Revert {
+		keys = append(keys, revertsKey())
 	}
 	if l.Reverts != "" {
 		keys = append(keys, revertOfKey(l.Reverts))

@@ -156,6 +156,32 @@ func (v *View) Around(ctx context.Context, log entry.Log, entries []*entry.Entry
 	return h.Fixes(nil), err
 }
 
+// Reverts lists the reverts since a date, newest first. With no date it lists all.
+func (v *View) Reverts(ctx context.Context, since string) ([]*git.Commit, error) {
+	if v.tip == "" {
+		return nil, nil
+	}
+	links, err := v.x.ask(ctx, func() ([]*link, error) {
+		found, err := v.x.find(ctx, []uint64{revertsKey()})
+		if err != nil {
+			return nil, err
+		}
+		return v.x.reachedBy(v.tip, slices.DeleteFunc(found, func(l *link) bool { return l.Date < since }))
+	})
+	var reverts []*git.Commit
+	for _, l := range slices.Backward(links) {
+		var found []git.Object
+		if found, err = v.x.objects.Read(gate.MaxMessage, l.Commit); err != nil {
+			break
+		}
+		reverts = append(reverts, found[0].Commit())
+	}
+	if err != nil {
+		return nil, fmt.Errorf("looking for reverts: %w", err)
+	}
+	return reverts, nil
+}
+
 // HistoryIn gives the part of the history that concerns some files, or all of it if paths is nil.
 func (v *View) HistoryIn(ctx context.Context, log entry.Log, paths []string) (*gate.History, error) {
 	return v.history(ctx, log, func() ([]*gate.Link, error) {
