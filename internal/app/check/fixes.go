@@ -44,6 +44,8 @@ func (s *session) fixesFor(ctx context.Context, policy *gate.Policy, src source)
 		return nil, fmt.Errorf("reading the fixes in history: %w", err)
 	case len(x.Shallow) > 0:
 		x.missing = "this clone is shallow"
+	case x.MissesMoves():
+		x.missing = "with no cache in .git/errlog, fixes were not followed into other files"
 	// Where they only draw warnings, saying so once is enough.
 	case (x.PutOff > 0 && policy.Gate.History == "warn") || (x.Unread() > 0 && x.Depth == fixindex.Logged && policy.Gate.History == "block"):
 		x.missing = fmt.Sprintf("%d past fixes wait for errlog init to read them", x.Unread())

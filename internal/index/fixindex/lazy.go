@@ -29,6 +29,8 @@ type lazy struct {
 	loaded map[string]bool // by path
 	// logEdits are the links that change the log, until bindAll has read them.
 	logEdits []*link
+	// blocking are the fixes that a commit is refused for undoing.
+	blocking []*link
 }
 
 func (x *Index) postpone(links []*link) {
@@ -36,8 +38,20 @@ func (x *Index) postpone(links []*link) {
 		x.lazy = &lazy{byKey: map[uint64][]*link{}, loaded: map[string]bool{}}
 	}
 	x.lazy.file(links)
-	x.lazy.logEdits = append(x.lazy.logEdits, slices.DeleteFunc(slices.Clone(links), func(l *link) bool { return !l.changesLog })...)
+	for _, l := range links {
+		if l.changesLog {
+			x.lazy.logEdits = append(x.lazy.logEdits, l)
+		}
+		logged := l.complete && !l.Revert
+		if len(l.commit.Changes) > 0 && (logged || l.Past && x.policy.Gate.History == "block") {
+			x.lazy.blocking = append(x.lazy.blocking, l)
+		}
+	}
 }
+
+// MissesMoves reports whether the fixes that can refuse a commit are too many to read for a short range.
+// Find then misses one whose code has moved into another file.
+func (x *Index) MissesMoves() bool { return x.lazy != nil && len(x.lazy.blocking) > manyFixes }
 
 // namesAnother reports whether a link names an entry that the log no longer has under that date and AREA.
 func namesAnother(links []*link, log entry.Log) bool {
@@ -84,19 +98,30 @@ func withoutLines(links []*link) []*link {
 // findLazily reads the lines of the postponed links that have any of the keys, and returns those links.
 func (x *Index) findLazily(ctx context.Context, keys []uint64) ([]*link, error) {
 	found := x.lazy.find(keys)
-	unread := withoutLines(found)
+	return found, x.readPostponed(ctx, found)
+}
+
+// readPostponed reads the lines of the links that lack them.
+func (x *Index) readPostponed(ctx context.Context, links []*link) error {
+	unread := withoutLines(links)
 	if err := x.prefetch(ctx, unread); err != nil {
-		return nil, x.unfetched(err)
+		return x.unfetched(err)
 	}
 	err := x.readLines(ctx, unread)
 	x.lazy.file(unread)
-	return found, err
+	return err
 }
 
 // Load makes sure that Find knows the fixes to these files, under their former names too.
 func (x *Index) Load(ctx context.Context, paths []string) error {
 	if x.lazy == nil {
 		return nil
+	}
+	if !x.MissesMoves() {
+		// Their code may have moved into these files from any other.
+		if err := x.readPostponed(ctx, x.lazy.blocking); err != nil {
+			return err
+		}
 	}
 	var names []string
 	renamedAt := map[string]int{} // the last commit that had a former name
