@@ -202,15 +202,16 @@ func TestDocCommands(t *testing.T) {
 	runScripts(t, dir)
 }
 
-// TestTranscript runs the README's session, and compares what it prints.
+// TestTranscript runs the README's session, and compares what it prints. A line of "…" stands for any lines.
 func TestTranscript(t *testing.T) {
 	session := regexp.MustCompile("(?s)```console\n(.*?)```").FindStringSubmatch(readDoc(t, "../../README.md"))[1]
-	script := "adopt repo\nchange invoice.py\nexec git commit -qm 'feat: totals'\nchange invoice.py\n"
+	script := "adopt repo\n" + fixWithTests + "exec git add total_test.go\nrm tests\n"
 	varying := regexp.MustCompile(`\b[0-9a-f]{8}\b|\d{4}-\d\d-\d\d`)
 	for step := range strings.SplitSeq(strings.TrimPrefix(session, "$ "), "$ ") {
 		command, output, _ := strings.Cut(strings.ReplaceAll(step, "\\\n", ""), "\n")
 		quote := strings.NewReplacer("'", "''").Replace
 		pattern := varying.ReplaceAllString(strings.ReplaceAll(regexp.QuoteMeta(output), "\n", `\n`), `\S+`)
+		pattern = strings.ReplaceAll(pattern, `…\n`, `(.*\n)+`)
 		script += "exec sh -c '" + quote(command) + " 2>&1 || true'\nstdout '\\A" + quote(pattern) + "\\z'\n"
 	}
 	dir := t.TempDir()

@@ -32,7 +32,10 @@ func TestReleased(t *testing.T) {
 	} else {
 		stored, _ := filepath.Glob(releasedDir + "/*/files.txtar")
 		for _, name := range stored {
-			scripts[filepath.Base(filepath.Dir(name))] = readDoc(t, releasedDir+"/open.txtar") + readDoc(t, name)
+			version := filepath.Base(filepath.Dir(name))
+			// What only some releases have is checked by a script of their own, which runs last.
+			own, _ := os.ReadFile(releasedDir + "/open-" + version + ".txtar")
+			scripts[version] = readDoc(t, releasedDir+"/open.txtar") + string(own) + readDoc(t, name)
 		}
 	}
 	dir := t.TempDir()

@@ -17,7 +17,7 @@ var inBody = sync.OnceValue(func() bodyPatterns {
 	return bodyPatterns{
 		returns: regexp.MustCompile(`^` + bareReturn + `$`),
 		guard:   regexp.MustCompile(`^if\b.*[ ){:]` + bareReturn + `(?: *\})?$|^(?:return|next) (?:if|unless) `),
-		never:   regexp.MustCompile(`^if[ (]+(?:[fF]alse|0)\b[ ):{]*$`),
+		never:   regexp.MustCompile(`^if[ (]+(?:false|False|0)\b[ ):{]*$`),
 		placeholder: regexp.MustCompile(`^(?i:pass|\.\.\.|["'_]+|` + bareReturn + `|(?:t\.Logf?|console\.log|print\w*!?)\(.*` +
 			`|(?:[\w$]+(?:\.|->))?(?:assert|expect)[\w.!]*[ (]+(?:t, )?true\b[\w .()]*;?)$`),
 		emptyHead: regexp.MustCompile(`\{ *\}\)?;?$|: *pass$`),

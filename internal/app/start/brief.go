@@ -81,7 +81,7 @@ func New(ctx context.Context, p *project.Project, o Options) (*Brief, error) {
 	var historyErr error
 	asking.Go(func() {
 		unresolved := slices.DeleteFunc(slices.Collect(log.All()), func(e *entry.Entry) bool { return e.Status == entry.Fixed })
-		listed := append(unresolved, nearChanges()...)
+		listed := slices.Concat(unresolved, nearChanges())
 		outcomes, b.Back, historyErr = askHistory(ctx, p, view, log, listed)
 	})
 	findings := lint.Check(log, p.Config.Log.Statuses)

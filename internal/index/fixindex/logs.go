@@ -93,7 +93,7 @@ func (x *Index) addFormerLog(commit string) (bool, error) {
 	}
 	settings, broken := project.ParseConfig(found[0].Data)
 	if broken != nil || x.inLog(settings.Log.File) {
-		return false, nil
+		return false, nil //nolint:nilerr // settings that cannot be read name no other log
 	}
 	x.addLog(settings.Log)
 	// A file of that name may be something else, which is why the log has another.
