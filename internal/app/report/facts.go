@@ -35,8 +35,8 @@ type Row struct {
 	// TakenOut is set where the state is Undone and the commit that did it is known.
 	TakenOut *TakenOut `json:"taken_out,omitempty"`
 
-	stale bool     // all its files are gone
-	gone  []string // those of Files that are
+	stale bool            // all its files are gone
+	gone  map[string]bool // those of Files that are
 }
 
 // The kinds of row.

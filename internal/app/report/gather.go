@@ -122,7 +122,7 @@ func (g *gatherer) entryRow(e *entry.Entry, fixes []gate.Fix) *Row {
 	g.addFixes(r, fixes)
 	if len(e.Files) > 0 {
 		g.addFiles(r, e.Files)
-		r.stale = len(r.gone) == len(r.Files)
+		r.stale = !slices.ContainsFunc(r.Files, func(file string) bool { return !r.gone[file] })
 	} else {
 		g.addFiles(r, codeFiles(fixes))
 	}
@@ -184,12 +184,12 @@ func codeFiles(fixes []gate.Fix) []string {
 
 // addFiles sets a row's files, under their present names.
 func (g *gatherer) addFiles(r *Row, files []string) {
-	r.Files = []string{}
+	r.Files, r.gone = []string{}, map[string]bool{}
 	for _, file := range files {
 		now, gone := g.follow(file)
 		r.Files = append(r.Files, shown(now))
 		if gone {
-			r.gone = append(r.gone, shown(now))
+			r.gone[r.Files[len(r.Files)-1]] = true
 		}
 	}
 }

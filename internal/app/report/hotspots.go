@@ -27,7 +27,7 @@ func hotSpotsOf(rows []*Row, since string) *Spot {
 			continue
 		}
 		for _, file := range r.Files {
-			if slices.Contains(r.gone, file) {
+			if r.gone[file] {
 				continue
 			}
 			at := root

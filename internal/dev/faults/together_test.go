@@ -14,7 +14,7 @@ import (
 // TestTogether runs every kind of writer at once, and readers beside them.
 func TestTogether(t *testing.T) {
 	const rounds = 25
-	gaveWay := regexp.MustCompile(`changed while errlog was editing it|\.errlog\.cache.*: directory not empty`)
+	gaveWay := regexp.MustCompile(`changed while errlog was editing it|own files: .*: directory not empty`)
 	for _, layout := range []string{"single", "split"} {
 		t.Run(layout, func(t *testing.T) {
 			r := newRepo(t)
