@@ -24,7 +24,8 @@ type Repo struct {
 	Dir string
 	// Env is added to this process's environment. A name with no "=" is removed from it.
 	Env []string
-	// Frugal keeps git from mapping all of a large pack, at little cost in time. It is for reading a whole history.
+	// Frugal is for reading a whole history. It keeps git from mapping all of a large pack,
+	// at little cost in time, and lets it hold its output back until it has a block to write.
 	Frugal bool
 }
 
@@ -126,13 +127,15 @@ func (r Repo) Stream(ctx context.Context, stdin io.Reader, read func(*bufio.Read
 	if err != nil {
 		return err
 	}
-	// Git would otherwise write to the pipe once for each commit, which adds half to a walk of the history.
-	cmd.Env = append(cmd.Env, "GIT_FLUSH=0")
 	out, err := cmd.StdoutPipe()
 	if err != nil {
 		return err
 	}
-	widen(out)
+	if r.Frugal {
+		// Git would otherwise write to the pipe once for each commit, which adds half to a walk of the history.
+		cmd.Env = append(cmd.Env, "GIT_FLUSH=0")
+		widen(out)
+	}
 	if err := cmd.Start(); err != nil {
 		return err
 	}
