@@ -81,7 +81,7 @@ func TestNoSecretGetsOut(t *testing.T) {
 	}
 
 	// The model is as bad as can be: it knows each secret, and writes it into each field.
-	claims := []string{`{"title":"Sound","status":"discussed","touches":["app.go"],"body":"A reason."}`}
+	claims := []string{`{"title":"Valid","status":"discussed","touches":["app.go"],"body":"A reason."}`}
 	for i, s := range planted {
 		for _, field := range []string{"title", "body", "statusNote", "risk", "consideredRejected", "reviewerAttention", "supersedes"} {
 			claims = append(claims, fmt.Sprintf(`{"title":"%s %d","status":"discussed","touches":["app.go"],"body":"b",%q:%s}`, field, i, field, quote(s)))
@@ -104,7 +104,7 @@ func TestNoSecretGetsOut(t *testing.T) {
 	}
 	report, err := Distill(t.Context(), p, Options{})
 	pack, _ := whypack.Read(p.Files, whypack.PathFor("main"))
-	if err != nil || strings.Count(sent, "marker") < 2*len(planted) || !strings.Contains(pack.Text, "### Sound") {
+	if err != nil || strings.Count(sent, "marker") < 2*len(planted) || !strings.Contains(pack.Text, "### Valid") {
 		t.Fatalf("%v, with the pack\n%s", err, pack.Text)
 	}
 	for i, value := range values {

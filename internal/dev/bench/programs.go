@@ -44,10 +44,17 @@ func (b *bench) install() error {
 	} else if err := copyFile(b.errlog, b.bin("errlog")); err != nil {
 		return err
 	}
-	build := exec.Command("go", append([]string{"build", "-tags=bench", "-trimpath", "-ldflags=-s -w", "-o", b.bin("")}, packages...)...)
+	built := b.bin("built") + string(filepath.Separator)
+	build := exec.Command("go", append([]string{"build", "-tags=bench", "-trimpath", "-ldflags=-s -w", "-o", built}, packages...)...)
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, out)
+	}
+	// A file as the linker leaves it in memory starts a millisecond slower than a copy, which is what an archive gives.
+	for _, name := range packages {
+		if err := copyFile(built+filepath.Base(name), b.bin(filepath.Base(name))); err != nil {
+			return err
+		}
 	}
 	return os.WriteFile(b.bin("claude"), []byte(scriptedModel), 0o755)
 }
@@ -57,6 +64,7 @@ func copyFile(from, to string) error {
 	if err != nil {
 		return err
 	}
+	_ = os.Remove(to) // or it would keep the pages of the file that was there
 	return os.WriteFile(to, data, 0o755)
 }
 

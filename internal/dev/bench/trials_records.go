@@ -70,6 +70,7 @@ func (r *repo) turnEnd() trial {
 // sessionEnd times the hook alone, then waits for the commit of the distill that it left running.
 func (r *repo) sessionEnd() trial {
 	c := r.agentHook("", "SessionEnd", `"reason":"other"`).writing()
+	c.before = func(*command) { r.write(".grepathy.json", `{"sync": "auto"}`) } // so that there is a commit to wait for
 	c.after = func() error {
 		for end := time.Now().Add(time.Minute); time.Now().Before(end); time.Sleep(10 * time.Millisecond) {
 			if r.git("rev-list", headRef+"..HEAD") != "" || r.err != nil {

@@ -44,8 +44,8 @@ func reply(claims ...claim) string {
 	return `Here it is: {"intent": "", "decisions": ` + string(data) + "}\n```"
 }
 
-func sound() claim {
-	return claim{Title: "Sound", Status: "discussed", Body: "A reason.", Touches: []string{"app.go"}, Turn: []byte("0")}
+func valid() claim {
+	return claim{Title: "Valid", Status: "discussed", Body: "A reason.", Touches: []string{"app.go"}, Turn: []byte("0")}
 }
 
 func TestStatusNeedsEvidence(t *testing.T) {
@@ -63,7 +63,7 @@ func TestStatusNeedsEvidence(t *testing.T) {
 		{"Compress backups", "agent-initiated", "4", "discussed"},
 		{"Rotate logs", "directed", "6", "discussed"},
 	} {
-		d := sound()
+		d := valid()
 		d.Title, d.Status, d.Turn = c.title, c.status, []byte(c.turn)
 		if batch, _, err := checker(t).Check(reply(d)); err != nil || batch.Drafts[0].Status != c.want {
 			t.Errorf("%+v: got %+v, %v", c, batch, err)
@@ -90,9 +90,9 @@ func TestALeakDropsOneDecision(t *testing.T) {
 		"They said: I can NEVER remember how the other thing...": "the user's own words",
 		"用户说完全不知道这个数据库到底应该怎么配置":                                  "the user's own words",
 	} {
-		d := sound()
+		d := valid()
 		d.Body = body
-		batch, dropped, err := checker(t).Check(reply(d, sound()))
+		batch, dropped, err := checker(t).Check(reply(d, valid()))
 		if err != nil || len(batch.Drafts)+len(dropped) != 2 || (want == "") != (len(dropped) == 0) || !strings.Contains(fmt.Sprint(dropped), want) {
 			t.Errorf("%q: kept %d, dropped %q, %v", body, len(batch.Drafts), dropped, err)
 		}
@@ -130,14 +130,14 @@ func TestPatternsThatCouldNeverMatch(t *testing.T) {
 
 func TestAnswerAmongThoughts(t *testing.T) {
 	for _, before := range []string{`<think>Perhaps {"decisions": []} will do.</think>`, `I filled in {title} and {"a": 1}. `} {
-		if batch, _, err := checker(t).Check(before + reply(sound())); err != nil || len(batch.Drafts) != 1 {
+		if batch, _, err := checker(t).Check(before + reply(valid())); err != nil || len(batch.Drafts) != 1 {
 			t.Errorf("after %q: got %+v, %v", before, batch, err)
 		}
 	}
 }
 
 func TestTouchesAreReal(t *testing.T) {
-	mixed, invented := sound(), sound()
+	mixed, invented := valid(), valid()
 	mixed.Touches = []string{"`./app.go`", "/w/gone.go", "made-up.go", "../app.go", "/app.go", "app.go"}
 	invented.Touches = []string{"made-up.go"}
 	batch, dropped, _ := checker(t).Check(reply(mixed, invented))
@@ -176,7 +176,7 @@ func TestRequest(t *testing.T) {
 }
 
 func FuzzCheck(f *testing.F) {
-	f.Add(reply(sound()))
+	f.Add(reply(valid()))
 	c := checker(f)
 	f.Fuzz(func(t *testing.T, text string) {
 		batch, _, _ := c.Check(text)
