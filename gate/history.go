@@ -198,10 +198,11 @@ func (j *judge) heldFixes(commit string, log entry.Log, links []*Link) []Fix {
 
 // reached keeps the links that are a commit or its ancestors.
 func (j *judge) reached(commit string, links []*Link) []*Link {
-	related := j.Fixes.Related(commit, nil, links, nil)
-	return slices.DeleteFunc(slices.Clone(links), func(l *Link) bool {
-		return !slices.ContainsFunc(related, func(r *Link) bool { return r.Commit == l.Commit })
-	})
+	kept := map[string]bool{}
+	for _, l := range j.Fixes.Related(commit, nil, links, nil) {
+		kept[l.Commit] = true
+	}
+	return slices.DeleteFunc(slices.Clone(links), func(l *Link) bool { return !kept[l.Commit] })
 }
 
 // hasCommits reports whether a commit up to this one has fixed the entry since it was last reopened.

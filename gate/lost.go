@@ -11,10 +11,33 @@ import (
 // lostInMerge lists the fixes that a merge affects as seen from every parent that has them.
 // If it looks so from only one of two, it is the other side that changed the fix.
 func (j *judge) lostInMerge() []affected {
+	// From the side of an old branch, a merge changes all that has happened since. So unless a parent's own fixes
+	// are at stake, only the files that the merge wrote are read at first. The others tell whether lines have moved.
+	written := j.writtenByMerge()
+	few, all := make([][]Change, len(j.Parents)), make([][]Change, len(j.Parents))
+	narrowed := false
+	for i, parent := range j.Parents {
+		switch {
+		case j.changesOwnFixesOf(i):
+			few[i], all[i] = parent.Changes, parent.Changes
+		case len(written) > 0:
+			few[i] = slices.DeleteFunc(slices.Clone(parent.Changes), func(c Change) bool { return !written[c.Path] })
+			all[i], narrowed = parent.Changes, narrowed || len(few[i]) < len(parent.Changes)
+		}
+	}
+	found := j.lostFromAll(few)
+	if len(found) > 0 && narrowed {
+		return j.lostFromAll(all)
+	}
+	return found
+}
+
+// lostFromAll compares some changes from each parent, and keeps what all the holders of a fix agree on.
+func (j *judge) lostFromAll(changes [][]Change) []affected {
 	var all []affected
 	for i, parent := range j.Parents {
-		if j.mayLoseFixesOf(i) {
-			all = append(all, j.withEntries(parent, j.compare(parent.ID, parent.Changes))...)
+		if len(changes[i]) > 0 {
+			all = append(all, j.withEntries(parent, j.compare(parent.ID, changes[i]))...)
 		}
 	}
 	var links []*Link
@@ -34,18 +57,22 @@ func (j *judge) lostInMerge() []affected {
 	})
 }
 
-// mayLoseFixesOf spares most merges any reading of files. It is true if the merge has a file that is
-// no parent's, or if it changes a file of a fix that the ith parent has and another has not.
-func (j *judge) mayLoseFixesOf(i int) bool {
-	differing := map[string]int{}
+// writtenByMerge lists the files that are as no parent has them.
+func (j *judge) writtenByMerge() map[string]bool {
+	differing, written := map[string]int{}, map[string]bool{}
 	for _, parent := range j.Parents {
 		for _, c := range j.policy.Guarded(parent.Changes) {
 			differing[c.Path]++
 			if differing[c.Path] == len(j.Parents) {
-				return true
+				written[c.Path] = true
 			}
 		}
 	}
+	return written
+}
+
+// changesOwnFixesOf reports whether the merge changes a file of a fix that the ith parent has and another has not.
+func (j *judge) changesOwnFixesOf(i int) bool {
 	own := j.reached(j.Parents[i].ID, j.Fixes.Touching(oldPaths(j.policy.Guarded(j.Parents[i].Changes))))
 	holders := j.holders(own)
 	return slices.ContainsFunc(own, func(l *Link) bool { return holders[l.Commit] < len(j.Parents) })

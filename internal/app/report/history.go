@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -41,12 +42,33 @@ func readHistory(ctx context.Context, p *project.Project) (history, error) {
 			}
 		}
 	}
-	// Without these two the report only lacks its links, and its count of types.
-	h.remote, _ = p.Git.Line(ctx, "config", "--get", "remote.origin.url")
-	if changing, _ := p.Git.Changing(ctx, []string{"HEAD"}, p.Config.Log.File); len(changing) > 0 {
-		h.adopted = changing[len(changing)-1]
+	h.remote, _ = p.Git.Line(ctx, "config", "--get", "remote.origin.url") // without it the report only lacks its links
+	h.adopted, err = h.adoption(ctx, p)
+	return h, err
+}
+
+// adoption finds, by bisection, the commit on the main line that brought the log in.
+func (h history) adoption(ctx context.Context, p *project.Project) (string, error) {
+	if len(h.commits) == 0 {
+		return "", nil
 	}
-	return h, nil
+	objects, err := p.Git.Objects(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer objects.Close()
+	line := []int{0}
+	for at := 0; len(h.parents[at]) > 0; at = h.parents[at][0] {
+		line = append(line, h.parents[at][0])
+	}
+	having := sort.Search(len(line), func(i int) bool {
+		found, err := objects.Read(0, h.commits[line[i]].ID+":"+p.Config.Log.File)
+		return err != nil || found[0].ID == "" // a partial clone may be unable to say
+	})
+	if having == 0 {
+		return "", nil
+	}
+	return h.commits[line[having-1]].ID, nil
 }
 
 // descendants marks a commit and all that build on it.

@@ -108,6 +108,9 @@ func (x *Index) Related(ctx context.Context, commit string, log entry.Log, links
 		if err != nil {
 			return nil, err
 		}
+		if len(log) == 0 && len(entries) == 0 {
+			return found, nil // with no entries, no other link can matter
+		}
 		// Most indexes have no unbound marker, and an entry has dozens of keys for them.
 		older, oldErr := x.old.Find(nil, markersKey())
 		recent, newErr := x.new.Find(nil, markersKey())
