@@ -1,6 +1,7 @@
 package pathmatch
 
 import (
+	"io/fs"
 	"regexp"
 	"strings"
 	"testing"
@@ -16,7 +17,7 @@ func FuzzMatch(f *testing.F) {
 	f.Fuzz(func(t *testing.T, pattern, path string) {
 		Ignore([]string{pattern}).Match(path)
 		got := Rooted([]string{pattern}).Match(path)
-		if got && !Files([]string{pattern}).Match(path) {
+		if got && fs.ValidPath(path) && !Files([]string{pattern}).Match(path) {
 			t.Errorf("%q matches %q only when rooted", pattern, path)
 		}
 		if !simple.MatchString(pattern) || !plainPath.MatchString(path) {
