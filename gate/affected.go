@@ -75,8 +75,13 @@ func oldPaths(changes []Change) []string {
 	return paths
 }
 
+// readChange reads the contents of some changes from a parent.
+func (j *judge) readChange(parent string, changes []Change) *undo.Change {
+	return undo.NewChange(j.Repo.Edits(changes), func(path string) string { return j.Repo.File(parent, path) })
+}
+
 func (j *judge) compareAll(parent string, changes []Change) map[string]affected {
-	change := undo.NewChange(j.Repo.Edits(changes), func(path string) string { return j.Repo.File(parent, path) })
+	change := j.readChange(parent, changes)
 	candidates := j.Fixes.Find(change.Keys())
 	var holders map[string]int
 	if j.isMerge() {

@@ -211,8 +211,7 @@ func (j *judge) harmedOnOtherSide(h harmedTest, fates [][]testcase.Fate) bool {
 // the feature out, and then its test has nothing left to guard.
 func (j *judge) rewrites(parent Parent, l *Link) bool {
 	if j.change == nil || j.changeOf != parent.ID {
-		edits := j.Repo.Edits(j.policy.Guarded(j.changesFrom(parent)))
-		j.change, j.changeOf = undo.NewChange(edits, func(path string) string { return j.Repo.File(parent.ID, path) }), parent.ID
+		j.change, j.changeOf = j.readChange(parent.ID, j.policy.Guarded(j.changesFrom(parent))), parent.ID
 	}
 	return slices.ContainsFunc(j.change.Touches(l.Fix), func(line undo.Shown) bool {
 		deleted := func(c Change) bool { return c.OldPath == line.Path && c.ID == "" }
