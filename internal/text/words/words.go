@@ -158,17 +158,6 @@ func classOf(r rune) class {
 	return lower
 }
 
-// Split returns the words of text, with each identifier in parts only.
-func Split(text string) []string {
-	var all []string
-	for word, whole := range Scan(text) {
-		if !whole {
-			all = append(all, string(word))
-		}
-	}
-	return all
-}
-
 // Stem returns the Porter2 stem of a lower-case word. It takes about a
 // microsecond, so callers with much text remember the stems that they have seen.
 func Stem(word string) string {
