@@ -13,7 +13,6 @@ import (
 	"github.com/errlog-dev/errlog/internal/sys/safefile"
 	"github.com/errlog-dev/errlog/internal/text"
 	"github.com/errlog-dev/errlog/internal/text/hint"
-	"github.com/errlog-dev/errlog/internal/text/secret"
 )
 
 const pipeOutput = "pipe the failing command into it: COMMAND 2>&1 | errlog add --output - ..."
@@ -50,7 +49,7 @@ func (a *app) readOutput(file string) (string, error) {
 		opened, err := os.Open(file)
 		if err != nil {
 			// The text itself may have been given in place of a name, secrets and all.
-			shown := text.Clip(text.Line(secret.Redact(file)), 80)
+			shown := text.Excerpt(file, 80)
 			return "", hint.Add(fmt.Errorf("--output takes a file or -, and cannot read %q: %w", shown, errors.Unwrap(err)), pipeOutput)
 		}
 		defer opened.Close()

@@ -10,6 +10,9 @@ import (
 // Shown is text as errlog may print it or tell it to an agent: Clean, and with secrets masked.
 func Shown(s string) string { return secret.Hide(Clean(s)) }
 
+// Excerpt is text on one line of at most n characters. Secrets are masked first, as one that is cut could not be known.
+func Excerpt(s string, n int) string { return Clip(Line(secret.Redact(s)), n) }
+
 // ShownJSON masks the secrets in the strings of encoded JSON, and escapes what Clean would remove.
 func ShownJSON(encoded []byte) []byte {
 	const shortest = 8 // no secret is known by less

@@ -1,6 +1,8 @@
 // Package report shows a team where its bugs are, how well its fixes are held, and what errlog did for it.
 package report
 
+import "github.com/errlog-dev/errlog/gate/undo"
+
 // Report is the facts of the page, and of --json. Dates are YYYY-MM-DD, and lists are never null.
 type Report struct {
 	Project string `json:"project"`
@@ -28,10 +30,11 @@ type Row struct {
 	Files  []string `json:"files"`
 	Seen   []string `json:"seen"`
 
-	State   State    `json:"state,omitempty"`
-	Guard   Guard    `json:"guard,omitempty"`
-	Commits []Commit `json:"commits"`
-	Issues  []Link   `json:"issues"`
+	// State is empty where no lines of the fix are known.
+	State   undo.State `json:"state,omitempty"`
+	Guard   Guard      `json:"guard,omitempty"`
+	Commits []Commit   `json:"commits"`
+	Issues  []Link     `json:"issues"`
 	// TakenOut is set where the state is Undone and the commit that did it is known.
 	TakenOut *TakenOut `json:"taken_out,omitempty"`
 
@@ -43,16 +46,6 @@ type Row struct {
 const (
 	Logged = "error"
 	Past   = "fix"
-)
-
-// State is what has become of a fix's lines. It is empty where no lines are known.
-type State string
-
-// The states.
-const (
-	InPlace   State = "in place"
-	Rewritten State = "rewritten"
-	Undone    State = "undone"
 )
 
 // Guard is the strongest thing that keeps a fixed bug from coming back.

@@ -25,7 +25,7 @@ const (
 
 // fate is a fix's state in HEAD. by is the commit that undid it.
 type fate struct {
-	state State
+	state undo.State
 	by    *git.Commit
 }
 
@@ -57,8 +57,8 @@ func fatesOf(ctx context.Context, p *project.Project, h history, fixes []gate.Fi
 		if len(f.Fix) == 0 || f.TakenOut != nil {
 			continue
 		}
-		now := fate{state: State(head.StateOf(f.Fix))}
-		if fixed, known := h.at[f.Commit]; known && now.state == Undone {
+		now := fate{state: head.StateOf(f.Fix)}
+		if fixed, known := h.at[f.Commit]; known && now.state == undo.Undone {
 			by, cached := h.at[undoers[f.Commit]]
 			if !cached {
 				by = t.undoer(f.Fix, h.descendants(fixed), 0)

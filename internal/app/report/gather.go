@@ -12,6 +12,7 @@ import (
 	"github.com/errlog-dev/errlog/entry"
 	"github.com/errlog-dev/errlog/gate"
 	"github.com/errlog-dev/errlog/gate/testcase"
+	"github.com/errlog-dev/errlog/gate/undo"
 	"github.com/errlog-dev/errlog/internal/app/errorlog"
 	"github.com/errlog-dev/errlog/internal/app/journal"
 	"github.com/errlog-dev/errlog/internal/app/recall"
@@ -19,7 +20,6 @@ import (
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/git"
 	"github.com/errlog-dev/errlog/internal/text"
-	"github.com/errlog-dev/errlog/internal/text/secret"
 )
 
 // maxText is the length at which a title or a cause is cut.
@@ -54,7 +54,8 @@ func Gather(ctx context.Context, p *project.Project, since string, progress func
 	if g.fates, err = fatesOf(ctx, p, h, fixes, g.follow); err != nil {
 		return nil, nil, err
 	}
-	lost, err := errorlog.LostTo(ctx, p, log, h.reverts())
+	used, reverts := h.exemptions(p.Config.Gate.Types)
+	lost, err := errorlog.LostTo(ctx, p, log, reverts)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -62,7 +63,7 @@ func Gather(ctx context.Context, p *project.Project, since string, progress func
 	for _, l := range lost {
 		rows = append(rows, g.revertedRow(l.Entry, h.commits[h.at[l.By]]))
 	}
-	r.summarize(rows, h.exemptions(p.Config.Gate.Types), time.Now())
+	r.summarize(rows, used, time.Now())
 	r.Activity = activityOf(journal.Read(p), since, h.madeOn())
 	return r, log, nil
 }
@@ -103,7 +104,7 @@ func (g *gatherer) rows(log entry.Log, fixes []gate.Fix) []*Row {
 	return rows
 }
 
-func shown(s string) string { return text.Clip(text.Line(secret.Redact(s)), maxText) }
+func shown(s string) string { return text.Excerpt(s, maxText) }
 
 func (g *gatherer) pastRow(f gate.Fix) *Row {
 	r := &Row{ID: f.Commit[:min(len(f.Commit), fixindex.LongID)], Kind: Past, Date: f.Date, Title: f.Subject, Status: entry.Fixed, Seen: []string{}}
@@ -140,7 +141,7 @@ func (g *gatherer) entryRow(e *entry.Entry, fixes []gate.Fix) *Row {
 // revertedRow is for an entry that a revert took out of the log, together with its fix.
 func (g *gatherer) revertedRow(e *entry.Entry, by *git.Commit) *Row {
 	r := g.entryRow(e, nil)
-	r.State, r.Guard, r.TakenOut = Undone, Unguarded, g.takenOut(by)
+	r.State, r.Guard, r.TakenOut = undo.Undone, Unguarded, g.takenOut(by)
 	return r
 }
 
@@ -156,9 +157,9 @@ func (g *gatherer) addFixes(r *Row, fixes []gate.Fix) {
 		r.Commits = append(r.Commits, g.commit(f.Commit, f.Date, f.Subject))
 		switch fate := g.fates[f.Commit]; {
 		case f.TakenOut != nil:
-			r.State, r.TakenOut = Undone, &TakenOut{g.commit(f.TakenOut.Commit, f.TakenOut.Date, f.TakenOut.Subject), true}
+			r.State, r.TakenOut = undo.Undone, &TakenOut{g.commit(f.TakenOut.Commit, f.TakenOut.Date, f.TakenOut.Subject), true}
 		case fate.by != nil:
-			r.State, r.TakenOut = Undone, g.takenOut(fate.by)
+			r.State, r.TakenOut = undo.Undone, g.takenOut(fate.by)
 		case fate.state != "":
 			r.State, r.TakenOut = fate.state, nil
 		}
@@ -205,13 +206,13 @@ func (g *gatherer) guard(r *Row, e *entry.Entry, fixes []gate.Fix) Guard {
 	}
 	tests := slices.DeleteFunc(e.Tests(), func(t entry.Test) bool { return !exists(t.Path) })
 	switch {
-	case r.State != Undone && slices.ContainsFunc(tests, func(t entry.Test) bool { return !t.Weak }):
+	case r.State != undo.Undone && slices.ContainsFunc(tests, func(t entry.Test) bool { return !t.Weak }):
 		return Proved
-	case r.State != Undone && (len(tests) > 0 || slices.ContainsFunc(fixes, cameWithTest)):
+	case r.State != undo.Undone && (len(tests) > 0 || slices.ContainsFunc(fixes, cameWithTest)):
 		return Tested
 	case len(e.Forbid) > 0:
 		return Forbidden
-	case r.State == InPlace:
+	case r.State == undo.InPlace:
 		return Lines
 	}
 	return Unguarded

@@ -81,33 +81,18 @@ func (h history) descendants(of int) []bool {
 	return marked
 }
 
-// judged lists the commits since the log came in, with their messages read.
-func (h history) judged(yield func(*git.Commit, gate.Message) bool) {
+// exemptions lists each use of a way past a rule since the log came in, and the commits among them that are reverts.
+func (h history) exemptions(types []string) (used []exemption, reverts []*git.Commit) {
 	first, ok := h.at[h.adopted]
 	if !ok {
-		return
+		return nil, nil
 	}
 	for i, after := range h.descendants(first) {
-		if after && i != first && !yield(h.commits[i], gate.ParseMessage(h.commits[i].Message)) {
-			return
+		if !after || i == first {
+			continue
 		}
-	}
-}
-
-func (h history) reverts() []*git.Commit {
-	var reverts []*git.Commit
-	for c, m := range h.judged {
-		if m.IsRevert() {
-			reverts = append(reverts, c)
-		}
-	}
-	return reverts
-}
-
-// exemptions lists each use of a way past a rule.
-func (h history) exemptions(types []string) []exemption {
-	var used []exemption
-	for c, m := range h.judged {
+		c := h.commits[i]
+		m := gate.ParseMessage(c.Message)
 		for _, trailer := range []string{"Not-A-Fix", "No-Test", "Removes-Entry", "Loosens-Gate"} {
 			if m.Reason(trailer) != "" {
 				used = append(used, exemption{c.Day(), trailer})
@@ -117,11 +102,12 @@ func (h history) exemptions(types []string) []exemption {
 		switch {
 		case m.IsRevert():
 			used = append(used, exemption{c.Day(), "Revert"})
+			reverts = append(reverts, c)
 		case kind != "docs" && len(m.Markers) == 0 && slices.ContainsFunc(types, func(t string) bool { return strings.EqualFold(t, kind) }):
 			used = append(used, exemption{c.Day(), "No fix, by its type"})
 		}
 	}
-	return used
+	return used, reverts
 }
 
 // madeOn gives when the latest commit on each parent was made.

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/errlog-dev/errlog/gate/undo"
 	"github.com/errlog-dev/errlog/internal/app/journal"
 	"github.com/errlog-dev/errlog/internal/dev/testenv"
 )
@@ -20,15 +21,15 @@ const hostile = `</td></script><img src="http://127.0.0.1:1/x" onerror="console.
 func sample(since string) *Report {
 	rows := []*Row{
 		{ID: "a1", Kind: Logged, Date: "2026-09-01", Title: "total is off", Status: "FIXED", Files: []string{"shop/cart/total.py", "shop/tax.py"},
-			Seen: []string{"2026-12-02"}, State: InPlace, Guard: Proved},
+			Seen: []string{"2026-12-02"}, State: undo.InPlace, Guard: Proved},
 		{ID: "b2", Kind: Logged, Date: "2026-10-01", Title: hostile, Cause: hostile, Status: "OPEN", Files: []string{hostile}, stale: true},
 		{ID: "c3", Kind: Logged, Date: "2026-12-30", Title: "login loops", Status: "OPEN"},
 		{ID: "d4", Kind: Logged, Date: "2026-08-01", Title: "tax is doubled", Status: "FIXED", Files: []string{"shop/tax.py"},
-			State: Undone, Guard: Unguarded, TakenOut: &TakenOut{Commit: Commit{ID: "abc", Date: "2026-11-05", Subject: hostile}}},
+			State: undo.Undone, Guard: Unguarded, TakenOut: &TakenOut{Commit: Commit{ID: "abc", Date: "2026-11-05", Subject: hostile}}},
 	}
 	for i := range 150 {
 		rows = append(rows, &Row{ID: fmt.Sprint("f", i), Kind: Past, Date: "2026-07-01", Title: fmt.Sprint("fix crash ", i), Status: "FIXED",
-			Files: []string{fmt.Sprintf("lib%d/part.c", i%2)}, State: Rewritten, Guard: Tested})
+			Files: []string{fmt.Sprintf("lib%d/part.c", i%2)}, State: undo.Rewritten, Guard: Tested})
 	}
 	r := &Report{Project: "shop", Since: since}
 	r.summarize(rows, []exemption{{"2026-11-05", "Not-A-Fix"}}, time.Date(2027, 1, 4, 0, 0, 0, 0, time.UTC))

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/errlog-dev/errlog/entry"
+	"github.com/errlog-dev/errlog/gate/undo"
 )
 
 // OldDays is the age at which an error that is still open needs attention.
@@ -27,7 +28,7 @@ func (r *Report) summarize(rows []*Row, used []exemption, now time.Time) {
 func attentionOf(rows []*Row, since string, now time.Time) Attention {
 	old := now.AddDate(0, 0, -OldDays).Format(time.DateOnly)
 	a := Attention{
-		Undone:   where(rows, func(r *Row) bool { return r.State == Undone }),
+		Undone:   where(rows, func(r *Row) bool { return r.State == undo.Undone }),
 		CameBack: where(rows, func(r *Row) bool { return r.recurrences(since) > 0 }),
 		OldOpen:  where(rows, func(r *Row) bool { return r.Status != entry.Fixed && r.dated() && r.Date <= old }),
 		Stale:    where(rows, func(r *Row) bool { return r.stale }),
@@ -108,7 +109,7 @@ func (r *Row) within(since string) bool {
 
 func heldOf(rows []*Row) Held {
 	var h Held
-	states := map[State]*int{InPlace: &h.InPlace, Rewritten: &h.Rewritten, Undone: &h.Undone, "": &h.Unknown}
+	states := map[undo.State]*int{undo.InPlace: &h.InPlace, undo.Rewritten: &h.Rewritten, undo.Undone: &h.Undone, "": &h.Unknown}
 	guards := map[Guard]*int{Proved: &h.Proved, Tested: &h.Tested, Forbidden: &h.Forbidden, Lines: &h.Lines, Unguarded: &h.Unguarded}
 	for _, r := range where(rows, (*Row).isFix) {
 		h.Fixes++

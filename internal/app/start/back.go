@@ -14,6 +14,7 @@ import (
 	"github.com/errlog-dev/errlog/internal/index/fixindex"
 	"github.com/errlog-dev/errlog/internal/project"
 	"github.com/errlog-dev/errlog/internal/sys/git"
+	"github.com/errlog-dev/errlog/internal/text"
 )
 
 // revertDays is how long a reverted fix is mentioned.
@@ -58,6 +59,6 @@ func cameBack(ctx context.Context, p *project.Project, log entry.Log, reverts []
 func backSection(list []Back) section {
 	return section{"Errors that are back, as their fix was reverted", len(list), "error", "errors", "errlog start --json", func(i int) string {
 		b := list[i]
-		return fmt.Sprintf("- %s\n  cause: %s\n  reverted in %s; record that with errlog reopen %s\n", shown(b.Area, 120), shown(b.Cause, 160), b.RevertedBy, b.ID)
+		return fmt.Sprintf("- %s\n  cause: %s\n  reverted in %s; record that with errlog reopen %s\n", text.Excerpt(b.Area, 120), text.Excerpt(b.Cause, 160), b.RevertedBy, b.ID)
 	}}
 }

@@ -77,22 +77,21 @@ func New(ctx context.Context, p *project.Project, o Options) (*Brief, error) {
 		}
 		return near
 	})
-	var outcomes map[*entry.Entry]gate.Outcome
-	var historyErr error
-	asking.Go(func() {
-		unresolved := slices.DeleteFunc(slices.Collect(log.All()), func(e *entry.Entry) bool { return e.Status == entry.Fixed })
-		listed := slices.Concat(unresolved, nearChanges())
-		outcomes, b.Back, historyErr = askHistory(ctx, p, view, log, listed)
-	})
-	findings := lint.Check(log, p.Config.Log.Statuses)
-	b.Entries = log.Len()
-	b.Errors, b.Warnings = lint.Count(findings)
 	for e := range log.All() {
 		if e.Status != entry.Fixed {
 			b.Unresolved = append(b.Unresolved, e)
 		}
 	}
 	newestFirst(b.Unresolved)
+	var outcomes map[*entry.Entry]gate.Outcome
+	var historyErr error
+	asking.Go(func() {
+		listed := slices.Concat(b.Unresolved, nearChanges()) // this also waits for the view
+		outcomes, b.Back, historyErr = askHistory(ctx, p, view, log, listed)
+	})
+	findings := lint.Check(log, p.Config.Log.Statuses)
+	b.Entries = log.Len()
+	b.Errors, b.Warnings = lint.Count(findings)
 
 	head := "errlog: " + lint.Summary(b.Entries, findings) + "\n"
 	if i := slices.IndexFunc(findings, func(f lint.Finding) bool { return f.Severity == lint.Error }); i >= 0 {
@@ -141,14 +140,12 @@ func newestFirst(list []*entry.Entry) {
 	slices.SortStableFunc(list, func(a, b *entry.Entry) int { return cmp.Compare(last(b), last(a)) })
 }
 
-func shown(value string, n int) string { return text.Clip(text.Line(secret.Redact(value)), n) }
-
 func entries(title string, list []*entry.Entry, outcomes map[*entry.Entry]gate.Outcome, more string) section {
 	return section{title, len(list), "entry", "entries", more, func(i int) string {
 		e := list[i]
-		s := "- " + e.ID() + " [" + shown(e.Date, 20) + "] " + shown(e.Status, 20) + " " + shown(e.Area, 120) + "\n  cause: " + shown(e.Cause, 160) + "\n"
+		s := "- " + e.ID() + " [" + text.Excerpt(e.Date, 20) + "] " + text.Excerpt(e.Status, 20) + " " + text.Excerpt(e.Area, 120) + "\n  cause: " + text.Excerpt(e.Cause, 160) + "\n"
 		if e.HasFix() {
-			s += "  fix: " + shown(e.Fix, 160) + "\n"
+			s += "  fix: " + text.Excerpt(e.Fix, 160) + "\n"
 		}
 		if outcome := outcomes[e]; outcome.Contradicts(e.Status) {
 			s += "  but git says: " + outcome.Describe() + "\n"

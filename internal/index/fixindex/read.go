@@ -236,7 +236,7 @@ func readBatch(objects *git.Objects, links []*link, room *[]byte) error {
 // describe keeps the message for people to read, with no secret in it.
 func (l *link) describe() {
 	m := gate.ParseMessage(l.commit.Message)
-	l.Subject = text.Clip(text.Line(secret.Redact(m.Subject)), maxSubject)
+	l.Subject = text.Excerpt(m.Subject, maxSubject)
 	l.Body = text.Clip(secret.Redact(withoutSignatures(m.Body)), maxBody)
 	l.Date, l.Issue = l.commit.Day(), m.Issue()
 }
